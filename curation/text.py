@@ -1,0 +1,16 @@
+"""Text is stored exactly as given, and compared through this module alone."""
+
+import unicodedata
+from hashlib import blake2b
+
+
+def comparable(text: str) -> str:
+    """The form in which two texts count as the same: NFC, one kind of line end, trimmed."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def fingerprint(text: str) -> str:
+    """A short key to index in place of the text itself."""
+    return blake2b(comparable(text).encode(), digest_size=16).hexdigest()
