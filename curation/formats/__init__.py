@@ -1,0 +1,1 @@
+"""Files in and out without a changed character. Nothing here imports Django."""
