@@ -1,0 +1,1 @@
+"""Small attention networks, trained from nothing on the dataset alone."""
