@@ -1,5 +1,6 @@
 """What readers give, what writers take, and how either fails."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class ReadOptions:
     split_column: str = ""
     group_column: str = ""
     sheet: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    format: str  # for people
+    columns: list[str]
+    options: ReadOptions  # with the columns that were chosen; they read the file the same way again
+    records: Iterator[Record | Refusal]  # may still raise FileError
+    fraction: Callable[[], float]  # how far `records` has read, from 0 to 1
 
 
 class ExportRow(NamedTuple):

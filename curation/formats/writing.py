@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from curation.formats.records import ExportRow
 from curation.formats.text_writers import write_alpaca, write_chat, write_csv, write_jsonl
+from curation.formats.workbook_writer import write_workbook
+
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
@@ -15,9 +18,17 @@ class ExportFormat:
     write: Callable[[Iterable[ExportRow]], Iterator[bytes]]
 
 
+def _write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
+    from curation.formats.parquet import write_parquet
+
+    return write_parquet(rows)
+
+
 FORMATS = {
     "jsonl": ExportFormat("JSON Lines", "jsonl", "application/jsonl", write_jsonl),
     "csv": ExportFormat("CSV", "csv", "text/csv; charset=utf-8", write_csv),
+    "xlsx": ExportFormat("Excel workbook", "xlsx", XLSX_TYPE, write_workbook),
+    "parquet": ExportFormat("Parquet", "parquet", "application/vnd.apache.parquet", _write_parquet),
     "chat": ExportFormat("Chat messages", "jsonl", "application/jsonl", write_chat),
     "alpaca": ExportFormat("Alpaca", "json", "application/json", write_alpaca),
 }

@@ -1,0 +1,1 @@
+"""What a dataset looks like as a whole. Nothing here imports Django."""
