@@ -3,18 +3,17 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from curation.formats.grid import Line, read_grid
 from curation.formats.limits import MAX_ROW_LENGTH
 from curation.formats.records import FileError, ReadOptions
-from curation.formats.separators import Dialect, find_dialect, split_line, takes_quotes
+from curation.formats.separators import Dialect, find_dialect, takes_quotes, trim_ends
+from curation.formats.tab_quotes import EVIDENCE_LINES, quotes_wrap_cells
 from curation.formats.table import Table, peek
 
 FORMAT_NAMES = {",": "CSV", ";": "CSV", "\t": "TSV"}
-QUOTE_EVIDENCE_LINES = 1_000
-_QUOTED = r'"(?:[^"]|"")*+"'
-_TAB_CELL = rf'(?:{_QUOTED}|[^"\t\r\n]*+)'
+FENCE = "```"
 
 csv.field_size_limit(MAX_ROW_LENGTH)  # a setting of the whole process, 131,072 unless raised
 
@@ -22,10 +21,7 @@ csv.field_size_limit(MAX_ROW_LENGTH)  # a setting of the whole process, 131,072 
 def read_delimited(lines: Iterator[str], extension: str, options: ReadOptions) -> Table:
     if options.quotes not in ("", "keep", "csv"):
         raise FileError(f'Quotes are read as "keep" or "csv", not "{options.quotes}".')
-    sample, lines = peek(lines)
-    if sample and re.fullmatch(r"sep=.\s*", sample[0]):  # a hint that Excel understands
-        sample = sample[1:]
-        lines = chain(["\n"], islice(lines, 1, None))
+    sample, lines = peek(_without_wrapping(lines))
     dialect = find_dialect(sample, extension, options)
     if options.quotes == "keep" or not takes_quotes(dialect.separator):
         rows = _split_rows(lines, dialect)
@@ -33,14 +29,20 @@ def read_delimited(lines: Iterator[str], extension: str, options: ReadOptions) -
         rows = _quoted_rows(lines, dialect)
     else:
         rows = _tab_rows(lines, dialect)
-    if dialect.space_before or dialect.space_after:
-        rows = _unpadded(rows, dialect)
     return read_grid(FORMAT_NAMES.get(dialect.separator, "Plain text"), rows, options)
+
+
+def _without_wrapping(lines: Iterator[str]) -> Iterator[str]:
+    """Blank out Excel's "sep=;" hint, or the code fence of a table copied from Markdown."""
+    first = next(lines, "")
+    if first.startswith(FENCE) and re.fullmatch(r"`+\w*\s*", first):
+        return chain([""], ("" if line.rstrip() == FENCE else line for line in lines))
+    return chain(["" if re.fullmatch(r"sep=.\s*", first) else first], lines)
 
 
 def _split_rows(lines: Iterator[str], dialect: Dialect, first: int = 1) -> Iterator[Line]:
     for number, line in enumerate(lines, first):
-        yield number, split_line(line, dialect.separator)
+        yield number, dialect.split(line)
 
 
 def _quoted_rows(lines: Iterator[str], dialect: Dialect, first: int = 1) -> Iterator[Line]:
@@ -50,7 +52,7 @@ def _quoted_rows(lines: Iterator[str], dialect: Dialect, first: int = 1) -> Iter
     number = first
     try:
         for cells in reader:
-            yield number, cells
+            yield number, trim_ends(cells) if dialect.space_before else cells
             number = first + reader.line_num
     except csv.Error:
         raise FileError(
@@ -59,40 +61,14 @@ def _quoted_rows(lines: Iterator[str], dialect: Dialect, first: int = 1) -> Iter
         ) from None
 
 
-def _unpadded(rows: Iterator[Line], dialect: Dialect) -> Iterator[Line]:
-    for number, cells in rows:
-        if dialect.space_before:
-            cells[:-1] = [cell.rstrip(" ") for cell in cells[:-1]]
-        if dialect.space_after and dialect.separator not in ",;|":  # else the csv module has
-            cells[1:] = [cell.lstrip(" ") for cell in cells[1:]]
-        yield number, cells
-
-
 def _tab_rows(lines: Iterator[str], dialect: Dialect) -> Iterator[Line]:
     """Spreadsheets quote cells between tabs and corpora do not. The first quotes tell which."""
     for number, line in enumerate(lines, 1):
         if '"' in line:
-            evidence, rest = peek(chain([line], lines), QUOTE_EVIDENCE_LINES)
-            read = _quoted_rows if _wraps_cells(evidence, dialect.width, number) else _split_rows
+            evidence, rest = peek(chain([line], lines), EVIDENCE_LINES)
+            read = (
+                _quoted_rows if quotes_wrap_cells(evidence, dialect.width, number) else _split_rows
+            )
             yield from read(rest, dialect, number)
             return
-        yield number, split_line(line, "\t")
-
-
-def _wraps_cells(lines: list[str], width: int, number: int) -> bool:
-    if not all(line.count("\t") >= width - 1 for line in lines if '"' in line):
-        return True  # only a cell that goes on over several lines explains a short one
-    text = "".join(lines)
-    full_row = rf"{_TAB_CELL}(?:\t{_TAB_CELL}){{{width - 1},}}"
-    if not re.fullmatch(rf'(?:(?:[^"\r\n]*+|{full_row})(?:[\r\n]+|\Z))*+', text):
-        return False  # no spreadsheet writes this
-    wrapped = [cell[1:-1] for cell in re.findall(_QUOTED, text)]
-    quotes_everything = re.fullmatch(rf"{_QUOTED}(?:\t{_QUOTED})+\s*", lines[0]) and number == 1
-    if quotes_everything or any('"' in cell for cell in wrapped):
-        return True
-    if not any(re.search(r"[,\t\r\n]", cell) for cell in wrapped):
-        return False  # a spreadsheet would have had no reason to quote
-    raise FileError(
-        f"line {number}: the quotes may be part of the text, or only wrap the cell. "
-        "Say whether to keep them (--quotes keep) or to read them as in CSV (--quotes csv)."
-    )
+        yield number, dialect.split(line)

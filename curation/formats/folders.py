@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from curation.formats import names
 from curation.formats.archive import open_member
 from curation.formats.decoding import decode
-from curation.formats.limits import MAX_TEXT_LENGTH
+from curation.formats.limits import text_problem
 from curation.formats.records import NO_COLUMN, FileError, ReadOptions, Record, Refusal, Source
 from curation.formats.table import Row, Table
 
@@ -127,8 +127,8 @@ def _read_document(member: Member, encoding: str) -> str:
     with member.open() as file:
         for block in decode(file, encoding):
             text += block
-            if len(text) > MAX_TEXT_LENGTH:
-                raise FileError(f"the text is longer than {MAX_TEXT_LENGTH:,} characters")
+            if problem := text_problem(text):
+                raise FileError(f"the text {problem}")
     return text
 
 

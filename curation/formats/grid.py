@@ -1,5 +1,6 @@
 """Rows of cells, from a text file or a sheet: find the header and name the cells by it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -9,12 +10,14 @@ from curation.formats import names
 from curation.formats.records import FileError, ReadOptions, Refusal
 from curation.formats.table import Row, Table, peek
 
+MOST_TITLE_ROWS = 12
+
 Cells = list[Any]  # texts; in a sheet, also values that are Unusable
 Line = tuple[int, Cells]
 
 
 def read_grid(format: str, lines: Iterator[Line], options: ReadOptions) -> Table:
-    sample, lines = peek(line for line in lines if not _is_empty(line[1]))
+    sample, lines = peek(line for line in lines if _holds_something(line[1]))
     if not sample:
         raise FileError("The file is empty.")
     rows = [cells for _, cells in sample]
@@ -31,14 +34,15 @@ def read_grid(format: str, lines: Iterator[Line], options: ReadOptions) -> Table
         for line, cells in sample[:position]
         if sample[position][0] == sample[position - 1][0] + 1 and not _is_title(cells, header)
     ]
-    body = _named(islice(lines, position + 1, None), columns, header)
+    ruled = any(map(_is_rule, rows[position + 1 : position + 2]))
+    body = _named(islice(lines, position + 1 + ruled, None), columns, header)
     return Table(format, columns, chain(strays, body), has_header_row=True)
 
 
 def find_header(rows: Sequence[Cells], options: ReadOptions) -> int | None:
     """The position of the row that names the input column, under any title."""
-    inputs = {names.plain(options.input_column)} if options.input_column else names.INPUTS
-    for position, cells in enumerate(rows):
+    inputs = names.INPUTS | ({names.plain(options.input_column)} - {""})
+    for position, cells in enumerate(rows[: MOST_TITLE_ROWS + 1]):
         texts = [cell for cell in cells if isinstance(cell, str) and 0 < len(cell) < 200]
         if not names.called(texts, inputs):
             continue
@@ -69,8 +73,16 @@ def _is_blank(cell: object) -> bool:
     return isinstance(cell, str) and not cell.strip()
 
 
-def _is_empty(cells: Cells) -> bool:
-    return not cells or (_is_blank(cells[0]) and not width(cells))
+def _holds_something(cells: Cells) -> bool:
+    try:
+        return bool("".join(cells).strip())
+    except TypeError:  # a value that is not text
+        return True
+
+
+def _is_rule(cells: Cells) -> bool:
+    """The line of dashes under a Markdown table's header."""
+    return all(re.fullmatch(r"\s*(:?-{3,}:?\s*)?", str(cell)) for cell in cells)
 
 
 def _is_title(cells: Cells, header: Cells) -> bool:
@@ -91,7 +103,7 @@ def _column_names(header: Cells) -> list[str]:
 def _without_header(format: str, sample: list[Cells], lines: Iterator[Line]) -> Table:
     columns = [names.numbered(position + 1) for position in range(usual_width(sample))]
     ends_with_split = len(columns) == 3 and all(
-        str(cells[2]).strip().lower() in names.SPLITS for cells in sample if width(cells) > 2
+        names.plain(str(cells[2])) in names.SPLITS for cells in sample if width(cells) > 2
     )
     roles = columns if len(columns) <= 2 or ends_with_split else []
     input_, output, split = [*roles, "", "", ""][:3]

@@ -63,6 +63,8 @@ class _Cursor:
 
     def next_symbol(self) -> str:
         """Move to the next character that is not white space, and give it; "" at the end."""
+        if symbol := self._text[self._at : self._at + 1].strip():
+            return symbol
         while not (found := _NOT_SPACE.search(self._text, self._at)):
             self._move(len(self._text))
             if not self._read_on():

@@ -60,9 +60,9 @@ def _outputs(value: object) -> tuple[str, ...]:
 
 
 def _split(value: object) -> str:
-    name = as_text(value, "split").strip()
-    split = names.SPLITS.get(name.lower(), "")
-    if name and not split:
+    name = as_text(value, "split")
+    split = names.SPLITS.get(name) or names.SPLITS.get(names.plain(name), "")
+    if not split and name.strip():
         raise RowError(
             f'the split "{name[:40]}" is not train, validation or test; correct it, '
             f"or choose no split column (--split-column {NO_COLUMN})"

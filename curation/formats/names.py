@@ -1,6 +1,7 @@
 """What people call their columns and splits."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable
 
 # Each usual name of an input, with the names that usually go with it.
@@ -38,7 +39,8 @@ SPLITS = {
 
 def plain(name: str) -> str:
     """The name without case, punctuation or a remark in brackets: "Input_Text (en):"."""
-    return " ".join(re.findall(r"[^\W_]+", name.partition("(")[0].casefold()))
+    name = unicodedata.normalize("NFKC", name).partition("(")[0].casefold()
+    return " ".join(re.findall(r"[^\W_]+", name))
 
 
 def called(columns: Iterable[str], names: Container[str]) -> list[str]:

@@ -1,6 +1,8 @@
 """What separates the cells of a text file."""
 
 import csv
+import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from curation.formats import names
@@ -18,8 +20,11 @@ BY_NAME = {
     "none": WHOLE_LINES,
 }
 BY_EXTENSION = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
-# In order of trust: a file that has a tab or an arrow on every line is separated by it.
-CANDIDATES = (("\t",), (" ||| ", "->", "=>", "→"), (",", ";", "|"), ("=", SPACE))
+# In order of trust: a text file that has a tab or an arrow on every line is separated by it.
+TEXT_CANDIDATES = (("\t",), (" ||| ", "->", "=>", "→"), (",", ";", "|"), ("=", SPACE))
+TABLE_CANDIDATES = (("\t",), (",", ";", "|"))
+CONVINCING_SHARE = 0.9
+SAMPLE_LENGTH = 2**18
 
 
 class Dialect(NamedTuple):
@@ -28,18 +33,31 @@ class Dialect(NamedTuple):
     space_before: bool  # the separator is typed with spaces, which belong to no cell
     space_after: bool
 
+    def split(self, line: str) -> Cells:
+        cells = _split(line, self.separator)
+        if self.space_after:
+            cells[1:] = [cell.lstrip(" ") for cell in cells[1:]]
+        return trim_ends(cells) if self.space_before else cells
+
+
+def trim_ends(cells: Cells) -> Cells:
+    """The cells without the spaces that were typed before each separator."""
+    return [cell.rstrip(" ") for cell in cells[:-1]] + cells[-1:]
+
 
 def takes_quotes(separator: str) -> bool:
     return len(separator) == 1 and separator not in (SPACE, WHOLE_LINES, "→", "=", '"', "\r")
 
 
-def split_line(line: str, separator: str) -> Cells:
+def _split(line: str, separator: str) -> Cells:
     if separator == SPACE:
-        return line.split()
+        return re.findall(r"[^ \r\n]+", line)
     return line.rstrip("\r\n").split(separator)
 
 
 def find_dialect(sample: list[str], extension: str, options: ReadOptions) -> Dialect:
+    starts = accumulate(map(len, sample), initial=0)
+    sample = [line for line, start in zip(sample, starts, strict=False) if start < SAMPLE_LENGTH]
     separator = BY_NAME.get(options.separator.lower(), options.separator)
     separator = separator or _find_separator(sample, extension, options)
     rows = _rows(sample, separator)
@@ -57,9 +75,9 @@ def find_dialect(sample: list[str], extension: str, options: ReadOptions) -> Dia
 
 def _rows(sample: list[str], separator: str) -> list[Cells]:
     """A forgiving first reading, in which a stray quote must not swallow the sample."""
-    rows = [split_line(line, separator) for line in sample]
+    rows = [_split(line, separator) for line in sample]
     if takes_quotes(separator):
-        quoted = list(csv.reader(sample, delimiter=separator))
+        quoted = list(csv.reader((line[:SAMPLE_LENGTH] for line in sample), delimiter=separator))
         if separator != "\t" or _full_share(quoted) >= _full_share(rows):
             rows = quoted
     return [cells for cells in rows if width(cells)]
@@ -74,7 +92,9 @@ def _full_share(rows: list[Cells]) -> float:
 
 
 def _find_separator(sample: list[str], extension: str, options: ReadOptions) -> str:
-    readings = {separator: _rows(sample, separator) for tier in CANDIDATES for separator in tier}
+    readings = {
+        separator: _rows(sample, separator) for tier in TEXT_CANDIDATES for separator in tier
+    }
     usual = BY_EXTENSION.get(extension, "")
     if options.header:
         for separator, rows in readings.items():
@@ -86,9 +106,9 @@ def _find_separator(sample: list[str], extension: str, options: ReadOptions) -> 
         if find_header(_rows(sample, WHOLE_LINES), options) == 0:
             return usual or WHOLE_LINES
     shares = {separator: _full_share(rows) for separator, rows in readings.items()}
-    for tier in CANDIDATES[: -1 if usual else None]:
+    for tier in TABLE_CANDIDATES if usual else TEXT_CANDIDATES:
         best = max(shares[separator] for separator in tier)
-        fitting = [separator for separator in tier if shares[separator] == best > 0.5]
+        fitting = [separator for separator in tier if shares[separator] == best >= CONVINCING_SHARE]
         if len(fitting) == 1:
             return fitting[0]
         if fitting:

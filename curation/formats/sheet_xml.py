@@ -27,7 +27,10 @@ def elements(file: IO[bytes], *parents: str) -> Iterator[Element]:
     count = unfinished_bytes = 0
     while True:
         block = file.read(BLOCK_BYTES)
-        parser.feed(block)
+        if block:
+            parser.feed(block)
+        else:
+            parser.close()
         unfinished_bytes += len(block)
         for parent in [*document, *document.iterfind("*/*")]:
             if local_name(parent) in parents and (whole := parent[: -1 if block else None]):
@@ -36,7 +39,6 @@ def elements(file: IO[bytes], *parents: str) -> Iterator[Element]:
                 yield from whole
         check_row_length(unfinished_bytes, count + 1)
         if not block:
-            parser.close()
             return
 
 

@@ -73,7 +73,7 @@ class Workbook:
         return likely[0]
 
     def read(self, options: ReadOptions) -> Table:
-        return read_grid("Excel workbook", self._lines(options.sheet), options)
+        return read_grid("Excel workbook", self._lines(options.sheet, "mergeCells"), options)
 
     def _part(self, path: str | None, *parents: str) -> Iterator[Element]:
         if path:
@@ -83,11 +83,11 @@ class Workbook:
     def _sample(self, sheet: str) -> list[Cells]:
         return peek(cells for _, cells in self._lines(sheet) if width(cells))[0]
 
-    def _lines(self, sheet: str) -> Iterator[Line]:
+    def _lines(self, sheet: str, *checked: str) -> Iterator[Line]:
         with _reading(), self._archive.open(self._sheets[sheet]) as file:
             size = self._archive.getinfo(self._sheets[sheet]).file_size
             number = 0
-            for element in elements(file, "sheetData", "mergeCells"):
+            for element in elements(file, "sheetData", *checked):
                 if element.tag.endswith("row"):
                     number = int(element.get("r", number + 1))
                     if number % 1024 == 0:
@@ -160,8 +160,8 @@ def _column_index(letters: str) -> int:
 
 def _check_merge(area: str) -> None:
     """A cell merged downwards seems to belong to several rows, but only the first has it."""
-    rows = re.findall(r"\d+", area)
-    if rows[0] != rows[-1]:
+    columns, rows = re.findall(r"[A-Z]+", area), re.findall(r"\d+", area)
+    if rows[0] != rows[-1] and columns[0] == columns[-1]:  # a wider block is a title
         raise FileError(
             f"line {rows[0]}: the cells {area} are merged over several rows. "
             "Unmerge them and fill in each row."

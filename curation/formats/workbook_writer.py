@@ -1,5 +1,6 @@
 """The export as an Excel workbook."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,10 @@ from curation.formats.records import ExportRow, FileError
 
 MAX_ROWS = 1_048_575  # under the header
 MAX_CELL_LENGTH = 32_767  # in UTF-16 units, so an emoji counts twice
+# XML writes a control character as _x000D_. XlsxWriter garbles a text that runs into such a code.
+_OVERLAPPING_ESCAPES = re.compile(
+    r"_x[0-9A-Fa-f]{4}(_x[0-9A-Fa-f]{4}|[\0-\x08\x0b-\x1f\ufffe\uffff])"
+)
 INSTEAD = "Export JSON Lines or Parquet instead."
 
 
@@ -39,8 +44,13 @@ def _check_fit(number: int, row: ExportRow) -> None:
     if number > MAX_ROWS:
         raise FileError(f"A sheet holds at most {MAX_ROWS:,} examples. {INSTEAD}")
     for column, text in zip(row._fields, row, strict=True):
-        if text and len(text.encode("utf-16-le")) > 2 * MAX_CELL_LENGTH:
-            raise FileError(
-                f'The {column} of the example "{row.input[:40]}" is longer than the '
-                f"{MAX_CELL_LENGTH:,} characters that a cell holds. {INSTEAD}"
-            )
+        if text and (problem := _cell_problem(text)):
+            raise FileError(f'The {column} of the example "{row.input[:40]}" {problem}. {INSTEAD}')
+
+
+def _cell_problem(text: str) -> str | None:
+    if len(text.encode("utf-16-le")) > 2 * MAX_CELL_LENGTH:
+        return f"is longer than the {MAX_CELL_LENGTH:,} characters that a cell holds"
+    if found := _OVERLAPPING_ESCAPES.search(text):
+        return f"holds {found[0]!r}, which a workbook would change"
+    return None

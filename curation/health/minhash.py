@@ -34,7 +34,7 @@ def sign(texts: list[str]) -> Signatures:
         axis=1,
     )
     # A minimum's own top byte is mostly zero, so it is hashed once more.
-    return ((least * _MULTIPLIERS[0]) >> 24).astype(np.uint8)
+    return np.asarray((least * _MULTIPLIERS[0]) >> 24, np.uint8)
 
 
 class Matches:
