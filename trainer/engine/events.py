@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Callable
 from typing import TextIO
 
 from trainer.engine.protocol import Event
@@ -20,12 +21,16 @@ class Reporter:
         with self._lock:
             self._write(event)
 
-    def advance(self, fraction: float, stage: str) -> None:
-        """Note the progress. It goes out with the next heartbeat, or now if the stage is new."""
-        self._fraction = max(self._fraction, fraction)
-        if stage != self._stage:
-            self._stage = stage
-            self.heartbeat()
+    def stage(self, name: str, start: float, end: float = 1.0) -> Callable[[float], None]:
+        """Begin the part of the run from `start` to `end`. Tell the result what share is done."""
+
+        def progress(share: float) -> None:
+            self._fraction = max(self._fraction, start + share * (end - start))
+
+        self._stage = name
+        progress(0.0)
+        self.heartbeat()
+        return progress
 
     def heartbeat(self) -> None:
         with self._lock:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
 import numpy as np
@@ -20,12 +20,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n")
 
 
 def pair_figures(
-    examples: Sequence[Example], answers: Sequence[str], train: Sequence[Example]
+    examples: Sequence[Example], answers: Mapping[str, str], train: Sequence[Example]
 ) -> Figures:
     figures = Figures(n=len(examples), accuracy=None, intervals={}, baselines={})
     if len(examples) < FEWEST_TO_PUBLISH:
         return figures
-    accuracy = fmean(map(Example.accepts, examples, answers))
+    accuracy = fmean(example.accepts(answers[example.input]) for example in examples)
     figures["accuracy"] = accuracy
     figures["intervals"]["accuracy"] = wilson_interval(accuracy, len(examples))
     [(commonest, _)] = Counter(comparable(example.output) for example in train).most_common(1)
@@ -37,12 +37,12 @@ def pair_figures(
 
 
 def rewrite_figures(
-    examples: Sequence[Example], answers: Sequence[str], train: Sequence[Example]
+    examples: Sequence[Example], answers: Mapping[str, str], train: Sequence[Example]
 ) -> Figures:
     figures = pair_figures(examples, answers, train)
     means: dict[str, float] = {}
     if figures["accuracy"] is not None:
-        measured = _measure_rewrites(examples, answers)
+        measured = _measure_rewrites(examples, [answers[example.input] for example in examples])
         means = {name: fmean(values) for name, values in measured.items()}
         figures["intervals"] |= {name: bootstrap_interval(v) for name, v in measured.items()}
         share = median(len(example.output) / max(1, len(example.input)) for example in train)

@@ -1,5 +1,6 @@
 """What the two families of model have in common, so that one loop trains and judges both."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,13 +32,32 @@ class Explanation:
     attention: list[list[float]]  # [symbol][input symbol]
 
 
+@dataclass(frozen=True)
+class Lengths:
+    """In symbols."""
+
+    longest: int  # of an input or output that the model takes whole
+    longest_output: int  # in training
+    growth: float  # the largest ratio of output to input in training
+
+    @classmethod
+    def of(cls, sizes: Sequence[tuple[int, int]], longest: int) -> "Lengths":
+        """From the sizes of the training inputs and outputs."""
+        growth = max((written / (read + 2) for read, written in sizes), default=1.0)
+        return cls(longest, max((written for _, written in sizes), default=0), growth)
+
+    def limit(self, source: Sequence[int]) -> int:
+        """Where an answer that has not ended is taken to be stuck in a loop."""
+        expected = max(self.longest_output, min(self.growth * len(source), self.longest))
+        return math.ceil(1.5 * expected) + 8
+
+
 class Pair(NamedTuple):
     """An example as symbol ids. The target's last id is the decision to stop."""
 
     source: list[int]
     target: list[int]
 
-    @property
     def size(self) -> int:
         return len(self.source) + len(self.target)
 
@@ -56,6 +76,10 @@ class Member(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def whitened(self) -> list[str]:
+        """The names of the matrices whose updates the optimizer should whiten."""
+        return []
+
     @abstractmethod
     def loss(self, pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         """The objective and the plain cross-entropy, summed. All chance comes from `rng`."""
@@ -68,6 +92,7 @@ class Model(ABC):
     name: str  # for people
     family: str
     members: Sequence[Member]
+    lengths: Lengths
 
     @abstractmethod
     def predict(self, inputs: Sequence[str], n_best: int = 1) -> list[list[Answer]]:
@@ -78,16 +103,47 @@ class Model(ABC):
         """Symbols, their probabilities and attention, for an answer or for any other output."""
 
     @abstractmethod
-    def encode(self, input: str, output: str) -> Pair | None:
-        """None if the example is too long for this model."""
+    def fits(self, input: str, output: str = "") -> bool:
+        """Whether the model can take them whole."""
+
+    @abstractmethod
+    def encode(self, input: str, output: str) -> Pair:
+        """Of as much as fits."""
 
     @abstractmethod
     def spans(self, output: str) -> list[tuple[int, int]]:
         """The characters of `output` that each id of its target stands for."""
 
+    def settle(self, trained: int, pairs: Sequence[Pair]) -> None:
+        """After training: keep the members that were trained, and make any last choice."""
+        self.members = self.members[:trained]
+
     @abstractmethod
     def save(self, folder: Path) -> dict[str, Any]:
         """Write the weights. Returns what else it takes to load them, as JSON values."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to train each member. It counts steps, never seconds, so that runs repeat."""
+
+    steps: int
+    batch_size: int
+    rate: float
+    weight_decay: float
+    capacity: int  # symbols that go through the network at once
+    checks: int  # how often the validation examples are read
+    checked: int  # and how many of them at most
+    audits: int  # how often the training labels are read, the last time at the end
+    at_once: int = 1  # members that train side by side
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: Model  # not yet trained
+    plan: Plan
+    training_share: float  # of the run's time, roughly
+    scout: tuple[Model, Plan] | None = None  # a far cheaper model, tried first
 
 
 def readings(log_probs: Tensor, target: Tensor, lengths: Sequence[int]) -> list[Reading]:

@@ -32,6 +32,10 @@ def load(folder: Path) -> Model:
                 f"The model in {folder} has format {manifest['format']}, and this version of "
                 f"Teachset reads format {FORMAT}. Train it again."
             )
+        if manifest["family"] == "pretrained":
+            from trainer.engine.pretrained.model import FineTuned  # transformers is slow to import
+
+            return FineTuned.load(folder, manifest)
         return Ensemble.load(folder, manifest)
     except (OSError, ValueError, KeyError, SafetensorError) as error:
         raise EngineError(f"There is no usable model in {folder}. Train it again.") from error

@@ -42,10 +42,12 @@ class Optimizer:
             weight.grad = None
 
     @torch.no_grad()
-    def step(self, number: int, rate: float) -> None:
-        """Apply the gradients. Steps count from 1."""
+    def step(self, number: int, rate: float) -> bool:
+        """Apply the gradients, unless they are not finite. Steps count from 1."""
         gradients = {name: p.grad for name, p in self.weights.items() if p.grad is not None}
-        nn.utils.clip_grad_norm_(self.weights.values(), LARGEST_GRADIENT, foreach=True)
+        norm = nn.utils.clip_grad_norm_(self.weights.values(), LARGEST_GRADIENT, foreach=True)
+        if not norm.isfinite():
+            return False
         torch._foreach_lerp_(
             [self.momentum[name] for name in gradients], list(gradients.values()), 1 - MOMENTUM
         )
@@ -62,6 +64,7 @@ class Optimizer:
                     self.momentum[name], squares.sqrt().add_(1e-9), value=-rate * unbias
                 )
         self.forget_gradients()
+        return True
 
     def _whitened(self, name: str, gradient: Tensor, number: int) -> Tensor:
         covariance, whitener = self.covariance[name], self.whitener[name]

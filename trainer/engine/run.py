@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
@@ -13,87 +13,132 @@ from trainer.engine.checkpoint import Checkpoint
 from trainer.engine.devices import choose_device
 from trainer.engine.errors import EngineError
 from trainer.engine.events import Reporter
-from trainer.engine.examples import Example, read_rows, split_rows
+from trainer.engine.examples import Example, Splits, read_rows, split_rows
 from trainer.engine.figures import pair_figures, rewrite_figures
-from trainer.engine.interface import Model, Pair
+from trainer.engine.interface import Model, Recipe
+from trainer.engine.notices import notices
 from trainer.engine.protocol import HeldOutAnswer, Result, Settings
-from trainer.engine.scratch import recipe
-from trainer.engine.suspects import score_labels
-from trainer.engine.training import Training
+from trainer.engine.scratch.recipe import scratch_recipe
+from trainer.engine.suspects import disputed, score_labels
+from trainer.engine.trainee import Trainee
+from trainer.engine.training import FEWEST_TO_STOP_ON, Training
 
 FEWEST_TO_TRAIN = 5
+FIGURES = {"pairs": pair_figures, "rewrites": rewrite_figures}
+INPUTS_PER_REPORT = 250
+SCOUT_SHARE = 0.04  # of the progress bar
 
 
 def run(folder: Path, reporter: Reporter) -> None:
     started = time.monotonic()
     settings = Settings(**json.loads((folder / protocol.SETTINGS).read_text(encoding="utf-8")))
     splits = split_rows(read_rows(folder / protocol.SNAPSHOT), reverse=settings.reverse)
-    _require_enough(len(splits.train))
+    _require_enough(splits.train)
     device = choose_device(settings.device)
-    seed = settings.seed % 2**63
-    torch.manual_seed(seed)
+    recipe = _recipe(splits.train, settings, device, reporter)
 
-    model, plan = recipe.prepare(splits.train, settings, device)
-    train = _encode(model, splits.train)
-    _require_enough(len(train))
-    validation = _encode(model, splits.validation)
+    fits = recipe.model.fits
+    usable = [example for example in splits.train if fits(example.input, example.output)]
+    _require_enough(usable)
     checkpoint = Checkpoint(folder / protocol.CHECKPOINT, _run_key(folder))
-    trainees = Training(
-        model.members,
-        [*train.values()],
-        [*validation.values()],
-        plan,
-        seed,
-        checkpoint,
-        reporter,
-        0.9,
-    ).run()
-    model.members = [trainee.member for trainee in trainees]
+    model, trainees = _train(recipe, usable, splits.validation, settings, checkpoint, reporter)
     models.save(model, folder / protocol.MODEL)
 
-    reporter.advance(0.9, "Looking for wrong labels")
     readings = list(zip(*(trainee.readings() for trainee in trainees), strict=True))
-    _write_lines(folder / protocol.SCORES, score_labels(model, [*train], readings))
+    asked = [*disputed(usable, readings), *splits.validation, *splits.test]
+    stage = reporter.stage("Measuring accuracy and looking for wrong labels", recipe.training_share)
+    answers = _answer(model, {example.input for example in asked}, stage)
+    _write(folder / protocol.SCORES, score_labels(model, usable, readings, answers))
+    _write(folder / protocol.PREDICTIONS, _held_out_answers(splits, answers))
 
-    reporter.advance(0.95, "Measuring accuracy")
-    answers = [_answers(model, examples) for examples in (splits.validation, splits.test)]
-    _write_lines(
-        folder / protocol.PREDICTIONS,
-        (
-            HeldOutAnswer(id=example.id, prediction=answer, correct=example.accepts(answer))
-            for example, answer in zip(splits.validation, answers[0], strict=True)
-        ),
-    )
-    figures = {"pairs": pair_figures, "rewrites": rewrite_figures}[settings.kind]
-    left_out = len(splits.train) - len(train)
+    held_out = [*splits.validation, *splits.test]
+    cut = sum(not fits(example.input, example.output) for example in held_out)
+    left_out = len(splits.train) - len(usable)
     result = Result(
-        validation=figures(splits.validation, answers[0], splits.train),
-        test=figures(splits.test, answers[1], splits.train),
-        trained_on=len(train),
-        too_long=left_out,
-        notices=[],
+        validation=FIGURES[settings.kind](splits.validation, answers, splits.train),
+        test=FIGURES[settings.kind](splits.test, answers, splits.train),
+        trained_on=len(usable),
+        too_long=left_out + cut,
+        notices=notices(splits, left_out=left_out, cut=cut, longest=model.lengths.longest),
         model=model.name,
         device=device.type,
         seconds=round(time.monotonic() - started, 1),
     )
-    _write_lines(folder / protocol.RESULT, [result])
-    reporter.advance(1.0, "Done")
+    _write(folder / protocol.RESULT, [result])
+    reporter.stage("Done", 1.0)
 
 
-def _require_enough(count: int) -> None:
-    if count < FEWEST_TO_TRAIN:
+def _require_enough(examples: Sequence[Example]) -> None:
+    if len(examples) < FEWEST_TO_TRAIN:
         raise EngineError(
             f"Training needs at least {FEWEST_TO_TRAIN} usable training examples, and this "
-            f"dataset has {count}. Add more examples, then train again."
+            f"dataset has {len(examples)}. Add more examples, then train again."
         )
 
 
-def _encode(model: Model, examples: list[Example]) -> dict[Example, Pair]:
-    return {e: pair for e in examples if (pair := model.encode(e.input, e.output))}
+def _recipe(
+    examples: Sequence[Example], settings: Settings, device: torch.device, reporter: Reporter
+) -> Recipe:
+    torch.manual_seed(settings.seed % 2**32)
+    if settings.kind == "pairs" and not settings.pretrained:
+        return scratch_recipe(examples, settings, device)
+    reporter.stage("Loading the pretrained model", 0.0)
+    from trainer.engine.pretrained.recipe import pretrained_recipe  # transformers is slow to import
+
+    return pretrained_recipe(examples, settings, device)
 
 
-def _answers(model: Model, examples: list[Example]) -> list[str]:
-    return [best.text for [best] in model.predict([example.input for example in examples])]
+def _train(
+    recipe: Recipe,
+    examples: Sequence[Example],
+    validation: Sequence[Example],
+    settings: Settings,
+    checkpoint: Checkpoint,
+    reporter: Reporter,
+) -> tuple[Model, list[Trainee]]:
+    """The scout if it solves the task, which takes seconds, and otherwise the full model."""
+    model, seed = recipe.model, settings.seed % 2**32
+    pairs = [model.encode(example.input, example.output) for example in examples]
+    checked = [model.encode(e.input, e.output) for e in validation if model.fits(e.input, e.output)]
+
+    if recipe.scout and len(checked) >= FEWEST_TO_STOP_ON:
+        scout, plan = recipe.scout
+        progress = reporter.stage("Training", 0.0, SCOUT_SHARE)
+        training = Training(scout.members, plan, pairs, checked, seed=seed, on_progress=progress)
+        trainees = training.run()
+        if training.solved:
+            for point in training.history.curve:
+                reporter.send(point)
+            return scout, trainees
+
+    trainees = Training(
+        model.members,
+        recipe.plan,
+        pairs,
+        checked,
+        seed=seed,
+        on_progress=reporter.stage("Training", SCOUT_SHARE, recipe.training_share),
+        on_event=reporter.send,
+        checkpoint=checkpoint,
+    ).run()
+    model.settle(len(trainees), checked or pairs)
+    return model, trainees
+
+
+def _answer(model: Model, inputs: set[str], progress: Callable[[float], None]) -> dict[str, str]:
+    ordered = sorted(inputs, key=lambda text: (len(text), text))
+    answers: dict[str, str] = {}
+    for start in range(0, len(ordered), INPUTS_PER_REPORT):
+        part = ordered[start : start + INPUTS_PER_REPORT]
+        answers |= {text: best.text for text, [best] in zip(part, model.predict(part), strict=True)}
+        progress(len(answers) / len(ordered))
+    return answers
+
+
+def _held_out_answers(splits: Splits, answers: dict[str, str]) -> Iterable[HeldOutAnswer]:
+    for example in splits.validation:
+        text = answers[example.input]
+        yield HeldOutAnswer(id=example.id, prediction=text, correct=example.accepts(text))
 
 
 def _run_key(folder: Path) -> str:
@@ -101,7 +146,7 @@ def _run_key(folder: Path) -> str:
     return blake2b(b"".join((folder / name).read_bytes() for name in files)).hexdigest()
 
 
-def _write_lines(path: Path, records: Iterable[object]) -> None:
+def _write(path: Path, records: Iterable[object]) -> None:
     draft = path.with_suffix(".partial")
     draft.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
     draft.replace(path)

@@ -1,8 +1,7 @@
 """Several networks that answer as one: two of them propose, and all of them vote."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,29 +12,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from trainer.engine.batches import Batcher
-from trainer.engine.interface import Answer, Explanation, Model, Pair
+from trainer.engine.interface import Answer, Explanation, Lengths, Model, Pair
 from trainer.engine.scratch.network import Memory, Network, Shape
-from trainer.engine.scratch.search import search
 from trainer.engine.scratch.symbols import END, PAD, Script, Vocabulary
 
 WEIGHTS = "model.safetensors"
 BEAM = 3
 CTC_VOTE = 0.3
 CAPACITY = 2000
-
-
-@dataclass(frozen=True)
-class Lengths:
-    """In symbols."""
-
-    longest: int  # of an input or output that the model takes whole
-    longest_output: int  # in training
-    growth: float  # the largest ratio of output to input in training
-
-    def limit(self, source: Sequence[int]) -> int:
-        """Where an answer that has not ended is taken to be stuck in a loop."""
-        expected = max(self.longest_output, min(self.growth * len(source), self.longest))
-        return math.ceil(1.5 * expected) + 8
 
 
 class Ensemble(Model):
@@ -80,11 +64,12 @@ class Ensemble(Model):
             "members": len(self.members),
         }
 
-    def encode(self, input: str, output: str) -> Pair | None:
-        read, written = self.input_script.split(input), self.output_script.split(output)
-        if max(len(read), len(written)) > self.lengths.longest:
-            return None
-        return self._pair(read, written)
+    def fits(self, input: str, output: str = "") -> bool:
+        sizes = len(self.input_script.split(input)), len(self.output_script.split(output))
+        return max(sizes) <= self.lengths.longest
+
+    def encode(self, input: str, output: str) -> Pair:
+        return self._pair(self.input_script.split(input), self.output_script.split(output))
 
     def spans(self, output: str) -> list[tuple[int, int]]:
         return [*self.output_script.spans(output), (len(output), len(output))]
@@ -110,19 +95,20 @@ class Ensemble(Model):
         )
 
     def _pair(self, read: list[str], written: list[str]) -> Pair:
+        read, written = read[: self.lengths.longest], written[: self.lengths.longest]
         encode = partial(self.vocabulary.encode, unseen=self.vocabulary.unseen(read))
         return Pair([END, *encode(read), END], [*encode(written), END])
 
     def _answer(self, batch: list[list[str]], n_best: int) -> list[list[Answer]]:
-        sources = [self._pair(read[: self.lengths.longest], []).source for read in batch]
+        sources = [self._pair(read, []).source for read in batch]
         limits = [self.lengths.limit(source) for source in sources]
         memories = [member.encode(member.sources(sources)) for member in self.members]
         proposals = [
-            search(member, memory, limits, max(BEAM, n_best))
+            member.write(memory, limits, max(BEAM, n_best))
             for member, memory in zip(self.members[:2], memories, strict=False)
         ]
         candidates = [
-            sorted({tuple(target) for beams in each for target in beams})
+            sorted({(*beam.symbols, END) for beams in each for beam in beams})
             for each in zip(*proposals, strict=True)
         ]
         owners = torch.tensor([row for row, each in enumerate(candidates) for _ in each])

@@ -18,12 +18,13 @@ from trainer.engine.batches import padded
 from trainer.engine.interface import Member, Pair, Reading, readings
 from trainer.engine.scratch import augment
 from trainer.engine.scratch.symbols import END, PAD, UNKNOWN
+from trainer.engine.search import Beam, search
 
-DROPOUT = 0.3
 SMOOTHING = 0.05
 CTC_WEIGHT = 0.3
 POSITIONS = 32  # counted from each end; those further in share the last
 TINY = 1e-12
+IMPOSSIBLE = math.log(2 * TINY)
 
 State = tuple[Tensor, ...]  # of the decoder: each [1, B, W]
 Dropout = Callable[[Tensor], Tensor]
@@ -35,6 +36,7 @@ class Shape:
     writable: int
     width: int
     frames: int  # CTC outputs per source symbol; 0 where outputs do not follow their inputs
+    dropout: float
 
 
 class Memory(NamedTuple):
@@ -82,7 +84,7 @@ class Network(Member):
             nn.init.normal_(embedding.weight, std=0.5)
         nn.init.normal_(self.positions.weight, std=0.1)
 
-    def hidden_matrices(self) -> list[str]:
+    def whitened(self) -> list[str]:
         outer = ("source_embedding", "target_embedding", "positions", "output", "ctc")
         return [n for n, p in self.named_parameters() if p.dim() == 2 and not n.startswith(outer)]
 
@@ -132,6 +134,22 @@ class Network(Member):
         """Decode with the target's own symbols as the history."""
         return self.decode(memory, F.pad(target[:, :-1], (1, 0), value=END), drop=drop)
 
+    def write(self, memory: Memory, limits: Sequence[int], width: int) -> list[list[Beam]]:
+        state: State = ()
+
+        def step(rows: Tensor, written: Tensor, continued: Tensor) -> Tensor:
+            nonlocal state
+            state = tuple(part[:, continued] for part in state)
+            log_probs, _, _, state = self.decode(memory.rows(rows), written[:, -1:], state)
+            log_probs[:, 0, [PAD, UNKNOWN]] = -torch.inf
+            log_probs[log_probs < IMPOSSIBLE] = -torch.inf
+            return log_probs[:, 0]
+
+        found = search(step, limits, width=width, start=END, end=END, device=self.device)
+        if self.backwards:
+            return [[Beam(beam.symbols[::-1], beam.log_prob) for beam in row] for row in found]
+        return found
+
     def ctc_losses(self, memory: Memory, target: Tensor) -> Tensor:
         """[B]: the cost of the target when it must follow the source in order; 0 if it cannot."""
         if self.ctc is None:
@@ -151,7 +169,9 @@ class Network(Member):
         def drop(x: Tensor) -> Tensor:
             # Raw bytes are far cheaper than torch's dropout, and need no state shared by threads.
             noise = rng.bit_generator.random_raw(x.numel() // 8).view(np.uint8).reshape(x.shape)
-            kept = torch.from_numpy((noise >= 256 * DROPOUT) * np.float32(1 / (1 - DROPOUT)))
+            kept = torch.from_numpy(
+                (noise >= 256 * self.shape.dropout) * np.float32(1 / (1 - self.shape.dropout))
+            )
             return x * kept.to(x.device, non_blocking=True)
 
         pairs = [augment.vary(pair, self.shape.symbols, rng) for pair in pairs]

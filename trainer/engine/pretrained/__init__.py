@@ -1,0 +1,1 @@
+"""Any seq2seq model of `transformers`, fine-tuned. Only this package imports that library."""

@@ -1,0 +1,37 @@
+"""Loads a model by hub name or folder, without running its code or unpickling anything."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers.activations import NewGELUActivation
+
+from trainer.engine.errors import EngineError
+
+
+def fetch(name: str | Path) -> tuple[Any, Any]:
+    """The network and its tokenizer."""
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        network = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except Exception as error:  # the hub, the HTTP client and each tokenizer raise their own
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise EngineError(
+            f"The model {name} could not be fetched ({cause}). Check the name and the connection, "
+            "or give a folder that holds a seq2seq model with safetensors weights."
+        ) from error
+    _fuse_activations(network)
+    return network, tokenizer
+
+
+def _fuse_activations(network: torch.nn.Module) -> None:
+    """The same function in one kernel instead of eight."""
+    for module in network.modules():
+        for name, child in module.named_children():
+            if isinstance(child, NewGELUActivation):
+                setattr(module, name, torch.nn.GELU("tanh"))
