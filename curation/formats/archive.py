@@ -18,6 +18,8 @@ READ_OUT_OF_ORDER = (".parquet", ".xlsx")
 def open_archive(file: IO[bytes]) -> ZipFile:
     with unpacking():
         archive = ZipFile(file)
+        if any(member.header_offset < 0 for member in archive.infolist()):
+            raise BadZipFile("bytes are missing")
     # The stated sizes can be trusted: zipfile unpacks no more of a member than it states.
     check_unpacked_size(sum(member.file_size for member in archive.infolist()))
     if any(member.flag_bits & ENCRYPTED for member in archive.infolist()):
@@ -40,5 +42,5 @@ def open_member(archive: ZipFile, entry: ZipInfo) -> Iterator[IO[bytes]]:
 def unpacking() -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
         raise FileError(f"The file cannot be unpacked ({error}). Save it again.") from None

@@ -33,7 +33,7 @@ class Card:
 
 
 def write_folder(folder: Path, rows: Iterable[ExportRow], card: Card) -> None:
-    from curation.formats.parquet import ParquetWriter
+    from curation.formats.parquet_writer import ParquetWriter
 
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FileError(f"{folder} already holds something. Name a new or empty folder.")

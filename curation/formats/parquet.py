@@ -1,8 +1,7 @@
-"""Parquet, in and out. Importing this module loads pyarrow, which is slow and large."""
+"""Parquet files. Importing this module loads pyarrow, which is slow and large."""
 
-import io
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time
 from decimal import Decimal
@@ -13,17 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.formats.limits import check_unpacked_size
-from curation.formats.records import ExportRow, FileError, Refusal
+from curation.formats.records import FileError, Refusal
 from curation.formats.table import Row, Table
 from curation.formats.values import Unusable, not_a_number
 
 BATCH_ROWS = 2_048
 BATCH_BYTES = 2**22
-GROUP_ROWS = 20_000
-SCHEMA = pa.schema(
-    (name, pa.list_(pa.string()) if name == "alternatives" else pa.string())
-    for name in ExportRow._fields
-)
 
 
 class ParquetReader:
@@ -92,44 +86,3 @@ def _plain(value: object) -> object:
         case bytes():
             return Unusable("holds bytes, not text; remove the column or store it as text")
     return str(value)
-
-
-class ParquetWriter:
-    """Collects rows and writes them in groups of bounded size."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._writer = pq.ParquetWriter(file, SCHEMA, compression="zstd")
-        self._rows: list[ExportRow] = []
-        self._length = 0
-
-    def add(self, row: ExportRow) -> None:
-        self._rows.append(row)
-        self._length += len(row.input) + len(row.output or "")
-        self._length += len(row.alternatives) + len(row.metadata)
-        if len(self._rows) >= GROUP_ROWS or self._length >= BATCH_BYTES:
-            self._flush()
-
-    def close(self) -> None:
-        self._flush()
-        self._writer.close()
-
-    def _flush(self) -> None:
-        if self._rows:
-            columns: dict[str, Any] = dict(
-                zip(SCHEMA.names, zip(*self._rows, strict=True), strict=True)
-            )
-            lists = [orjson.loads(row.alternatives or "[]") for row in self._rows]
-            self._writer.write_table(pa.table(columns | {"alternatives": lists}, schema=SCHEMA))
-            self._rows, self._length = [], 0
-
-
-def write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
-    block = io.BytesIO()  # may be emptied under the writer, which counts its position itself
-    writer = ParquetWriter(block)
-    for row in rows:
-        writer.add(row)
-        if block.tell() >= BATCH_BYTES // 64:
-            yield block.getvalue()
-            block.truncate(block.seek(0))
-    writer.close()
-    yield block.getvalue()

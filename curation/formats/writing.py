@@ -19,7 +19,7 @@ class ExportFormat:
 
 
 def _write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
-    from curation.formats.parquet import write_parquet
+    from curation.formats.parquet_writer import write_parquet
 
     return write_parquet(rows)
 

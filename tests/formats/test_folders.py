@@ -42,3 +42,9 @@ def test_trouble_in_a_file_of_rows_names_the_file() -> None:
 def test_tables_and_documents_together_are_not_half_read() -> None:
     with pytest.raises(FileError, match="Import them separately"):
         opened("a.zip", zipped({"a.txt": "One", "b.csv": "input\n4\n"}))
+
+
+def test_an_archive_with_bytes_missing_is_explained() -> None:
+    content = zipped({"a.txt": "One"})
+    with pytest.raises(FileError, match="cannot be unpacked"):
+        records("a.zip", content[:10] + content[14:])
