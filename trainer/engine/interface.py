@@ -58,9 +58,6 @@ class Pair(NamedTuple):
     source: list[int]
     target: list[int]
 
-    def size(self) -> int:
-        return len(self.source) + len(self.target)
-
 
 class Reading(NamedTuple):
     """What a network makes of each symbol of a target."""
@@ -75,6 +72,10 @@ class Member(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    def cost(self, pair: Pair) -> int:
+        """The room that it takes in a batch, in symbols."""
+        return len(pair.source) + len(pair.target)
 
     def whitened(self) -> list[str]:
         """The names of the matrices whose updates the optimizer should whiten."""

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def run(folder: Path, reporter: Reporter) -> None:
     readings = list(zip(*(trainee.readings() for trainee in trainees), strict=True))
     asked = [*disputed(usable, readings), *splits.validation, *splits.test]
     stage = reporter.stage("Measuring accuracy and looking for wrong labels", recipe.training_share)
-    answers = _answer(model, {example.input for example in asked}, stage)
+    answers = _answer(model, {example.input for example in asked}, recipe.plan.at_once, stage)
     _write(folder / protocol.SCORES, score_labels(model, usable, readings, answers))
     _write(folder / protocol.PREDICTIONS, _held_out_answers(splits, answers))
 
@@ -125,13 +126,16 @@ def _train(
     return model, trainees
 
 
-def _answer(model: Model, inputs: set[str], progress: Callable[[float], None]) -> dict[str, str]:
+def _answer(
+    model: Model, inputs: set[str], threads: int, progress: Callable[[float], None]
+) -> dict[str, str]:
     ordered = sorted(inputs, key=lambda text: (len(text), text))
+    parts = [ordered[i : i + INPUTS_PER_REPORT] for i in range(0, len(ordered), INPUTS_PER_REPORT)]
     answers: dict[str, str] = {}
-    for start in range(0, len(ordered), INPUTS_PER_REPORT):
-        part = ordered[start : start + INPUTS_PER_REPORT]
-        answers |= {text: best.text for text, [best] in zip(part, model.predict(part), strict=True)}
-        progress(len(answers) / len(ordered))
+    with ThreadPoolExecutor(threads) as pool:
+        for part, found in zip(parts, pool.map(model.predict, parts), strict=True):
+            answers |= {text: best.text for text, [best] in zip(part, found, strict=True)}
+            progress(len(answers) / len(ordered))
     return answers
 
 

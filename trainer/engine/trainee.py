@@ -79,7 +79,7 @@ class Trainee:
     @torch.no_grad()
     def read(self, pairs: Sequence[Pair]) -> list[Reading]:
         self.member.eval()
-        return self.batcher.map(self.member.read, pairs, Pair.size)
+        return self.batcher.map(self.member.read, pairs, self.member.cost)
 
     def readings(self) -> list[Reading]:
         """For each training pair, the mean over the audits."""
@@ -98,7 +98,9 @@ class Trainee:
             return [cross_entropy.item() / len(pairs)] * len(pairs)
 
         self.member.train()
-        loss = sum(self.batcher.map(learn, batch, Pair.size, self.optimizer.forget_gradients))
+        loss = sum(
+            self.batcher.map(learn, batch, self.member.cost, self.optimizer.forget_gradients)
+        )
         standing.step += 1
         rate = self.plan.rate * standing.schedule.height(standing.step)
         if not (math.isfinite(loss) and self.optimizer.step(standing.step, rate)):
@@ -111,7 +113,7 @@ class Trainee:
     def _next_batch(self) -> list[Pair]:
         epoch, place = divmod(self.standing.step, self._batches_per_epoch)
         if self._epoch[0] != epoch:
-            sizes = [pair.size() for pair in self.pairs]
+            sizes = [self.member.cost(pair) for pair in self.pairs]
             rng = np.random.default_rng([*self.seed, 0, epoch])
             self._epoch = (epoch, shuffled_batches(sizes, self._batches_per_epoch, rng))
         return [self.pairs[i] for i in self._epoch[1][place]]
@@ -126,7 +128,7 @@ class Trainee:
             return self.member.read(pairs)
 
         self.member.eval()
-        readings = self.batcher.map(read, self.pairs, Pair.size)
+        readings = self.batcher.map(read, self.pairs, self.member.cost)
         self._audited += torch.from_numpy(np.concatenate(readings, axis=1))
         self._read_in_this_audit = 0
         self.standing.audits += 1

@@ -21,6 +21,7 @@ EFFORT = {"quick": 0.2, "standard": 1.0, "thorough": 4.0}
 LONGEST = 1024  # symbols; attention costs the square of it
 FRAME_ROOM = 16  # symbols kept free for the prompt and special ids
 BATCH_SIZE = 8
+RATE_PER_WEIGHT = 1.2e-3
 EPOCHS = 5
 FEWEST_STEPS = 150
 
@@ -82,4 +83,4 @@ def _rate(inner: Any) -> float:
     """In proportion to the size of the weights, which is ten times larger in T5 than in BART."""
     matrices = [p for p in inner.parameters() if p.requires_grad and p.dim() == 2]
     typical = torch.stack([matrix.detach().std() for matrix in matrices]).median()
-    return 1.2e-3 * float(typical)
+    return RATE_PER_WEIGHT * float(typical)

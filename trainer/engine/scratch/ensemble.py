@@ -1,5 +1,6 @@
-"""Several networks that answer as one: two of them propose, and all of them vote."""
+"""The model that is trained from scratch: text in, text out, and networks in between."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -9,17 +10,19 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
+from torch import nn
 
 from trainer.engine.batches import Batcher
 from trainer.engine.interface import Answer, Explanation, Lengths, Model, Pair
-from trainer.engine.scratch.network import Memory, Network, Shape
-from trainer.engine.scratch.symbols import END, PAD, Script, Vocabulary
+from trainer.engine.scratch.network import Network, Shape
+from trainer.engine.scratch.symbols import END, Script, Vocabulary
+from trainer.engine.scratch.vote import mean_losses, unanimous, vote
+from trainer.engine.search import Beam
 
 WEIGHTS = "model.safetensors"
-BEAM = 3
-CTC_VOTE = 0.3
-CAPACITY = 2000
+CAPACITY = 5000
+CTC_VOTE = 0.5
+SAMPLE = 200  # examples that decide whether the CTC heads get that vote
 
 
 class Ensemble(Model):
@@ -38,6 +41,7 @@ class Ensemble(Model):
         self.input_script, self.output_script = scripts
         self.vocabulary, self.lengths, self.shape = vocabulary, lengths, shape
         self.members = [Network(shape, backwards=number % 2 == 1) for number in range(count)]
+        self.ctc_vote = 0.0
         self._batcher = Batcher(CAPACITY)
 
     @classmethod
@@ -50,6 +54,7 @@ class Ensemble(Model):
             manifest["members"],
         )
         nn.ModuleList(model.members).load_state_dict(load_file(folder / WEIGHTS))
+        model.ctc_vote = manifest["ctc_vote"]
         return model
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -62,6 +67,7 @@ class Ensemble(Model):
             "lengths": asdict(self.lengths),
             "shape": asdict(self.shape),
             "members": len(self.members),
+            "ctc_vote": self.ctc_vote,
         }
 
     def fits(self, input: str, output: str = "") -> bool:
@@ -75,24 +81,29 @@ class Ensemble(Model):
         return [*self.output_script.spans(output), (len(output), len(output))]
 
     @torch.inference_mode()
+    def settle(self, trained: int, pairs: Sequence[Pair]) -> None:
+        """The CTC heads get a vote only on a task that they learned about as well as the rest."""
+        super().settle(trained, pairs)
+        sample = pairs[:: len(pairs) // SAMPLE + 1]
+        losses = mean_losses(self.members, sample, self._batcher)
+        decoded, aligned = (1 - (-losses).exp()).mean(0).tolist()  # expected shares of errors
+        self.ctc_vote = CTC_VOTE if aligned < 1.5 * decoded + 0.05 else 0.0
+
+    @torch.inference_mode()
     def predict(self, inputs: Sequence[str], n_best: int = 1) -> list[list[Answer]]:
         symbols = [self.input_script.split(text) for text in inputs]
-        return self._batcher.map(
-            partial(self._answer, n_best=n_best), symbols, lambda read: len(read) + 2
-        )
+        answer = partial(self._answer, n_best=n_best)
+        return self._batcher.map(answer, symbols, lambda read: n_best * (len(read) + 8))
 
     @torch.inference_mode()
     def explain(self, input: str, output: str) -> Explanation:
         read = self.input_script.split(input)[: self.lengths.longest]
         written = self.output_script.split(output)[: self.lengths.longest]
-        pair, network = self._pair(read, written), self.members[0]
-        memory = network.encode(network.sources([pair.source]))
-        attention = network.follow(memory, network.targets([pair.target])).attention[0]
+        pair, first = self._pair(read, written), self.members[0]
+        attention = first.follow(first.encode([pair.source]), first.targets([pair])).attention[0]
         losses = [member.read([pair])[0].losses for member in self.members if not member.backwards]
-        probabilities = np.exp(-np.array(losses)).mean(0).clip(max=1)
-        return Explanation(
-            ["", *read, ""], [*written, ""], probabilities.tolist(), attention.tolist()
-        )
+        chances = np.exp(-np.array(losses)).mean(0).clip(max=1)
+        return Explanation(["", *read, ""], [*written, ""], chances.tolist(), attention.tolist())
 
     def _pair(self, read: list[str], written: list[str]) -> Pair:
         read, written = read[: self.lengths.longest], written[: self.lengths.longest]
@@ -102,45 +113,19 @@ class Ensemble(Model):
     def _answer(self, batch: list[list[str]], n_best: int) -> list[list[Answer]]:
         sources = [self._pair(read, []).source for read in batch]
         limits = [self.lengths.limit(source) for source in sources]
-        memories = [member.encode(member.sources(sources)) for member in self.members]
-        proposals = [
-            member.write(memory, limits, max(BEAM, n_best))
-            for member, memory in zip(self.members[:2], memories, strict=False)
-        ]
-        candidates = [
-            sorted({(*beam.symbols, END) for beams in each for beam in beams})
-            for each in zip(*proposals, strict=True)
-        ]
-        owners = torch.tensor([row for row, each in enumerate(candidates) for _ in each])
-        targets = [list(target) for each in candidates for target in each]
-        costs = torch.stack(
-            [
-                self._costs(member, memory.rows(owners), targets)
-                for member, memory in zip(self.members, memories, strict=True)
-            ]
-        ).mean(0)  # [2, candidates]
+        sure = unanimous(self.members, sources, limits) if n_best == 1 else []
+        found = {row: [beam] for row, beam in enumerate(sure) if beam}
+        if rest := [row for row in range(len(batch)) if row not in found]:
+            asked = [sources[row] for row in rest], [limits[row] for row in rest]
+            votes = vote(self.members, *asked, n_best, self.ctc_vote, self._batcher)
+            found |= dict(zip(rest, votes, strict=True))
+        return [self._texts(read, found[i], limits[i])[:n_best] for i, read in enumerate(batch)]
 
-        answers = []
-        split = costs.cpu().split([len(each) for each in candidates], dim=1)
-        for read, limit, each, (cost, ctc_cost) in zip(
-            batch, limits, candidates, split, strict=True
-        ):
-            # The vote only shares out the probability that the decoders gave these candidates.
-            shares = (-cost - CTC_VOTE * ctc_cost).softmax(0) * (-cost).exp().sum().clamp(max=1)
-            unseen = self.vocabulary.unseen(read)
-            ranked: dict[str, Answer] = {}
-            for i in (cost + CTC_VOTE * ctc_cost).argsort(stable=True).tolist():
-                text = self.output_script.join(self.vocabulary.decode(each[i][:-1], unseen))
-                truncated = len(read) > self.lengths.longest or len(each[i]) > limit
-                ranked.setdefault(
-                    text, Answer(text, 0.0 if truncated else float(shares[i]), truncated)
-                )
-            answers.append([*ranked.values()][:n_best])
-        return answers
-
-    @staticmethod
-    def _costs(member: Network, memory: Memory, targets: list[list[int]]) -> Tensor:
-        target = member.targets(targets)
-        log_probs = member.follow(memory, target).log_probs.gather(2, target[..., None])[..., 0]
-        ctc = member.ctc_losses(memory, target)
-        return torch.stack([-(log_probs * (target != PAD)).sum(1), ctc])
+    def _texts(self, read: list[str], beams: list[Beam], limit: int) -> list[Answer]:
+        unseen = self.vocabulary.unseen(read)
+        answers: dict[str, Answer] = {}
+        for symbols, log_prob in beams:
+            text = self.output_script.join(self.vocabulary.decode(symbols, unseen))
+            truncated = len(read) > self.lengths.longest or len(symbols) >= limit
+            answers.setdefault(text, Answer(text, math.exp(log_prob), truncated))
+        return [*answers.values()]

@@ -1,13 +1,12 @@
-"""A BiLSTM encoder and a two-layer attention decoder that can copy.
+"""One member of an ensemble: an encoder, a decoder, and a CTC head as a second opinion.
 
-No decoder layer feeds on its own attention, so each runs over a whole target in one fused call.
-Shapes: B batch, S source length, T target length, W width, V symbols.
+Shapes: B batch, T target length.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import torch
@@ -16,18 +15,14 @@ from torch.nn import functional as F
 
 from trainer.engine.batches import padded
 from trainer.engine.interface import Member, Pair, Reading, readings
-from trainer.engine.scratch import augment
+from trainer.engine.scratch.decoders import TINY, CursorDecoder, Forecast, SoftDecoder, State
+from trainer.engine.scratch.encoder import Dropout, Encoder, Memory, SymbolEmbedding
 from trainer.engine.scratch.symbols import END, PAD, UNKNOWN
 from trainer.engine.search import Beam, search
 
-SMOOTHING = 0.05
 CTC_WEIGHT = 0.3
-POSITIONS = 32  # counted from each end; those further in share the last
-TINY = 1e-12
+DISGUISED_SHARE = 0.05
 IMPOSSIBLE = math.log(2 * TINY)
-
-State = tuple[Tensor, ...]  # of the decoder: each [1, B, W]
-Dropout = Callable[[Tensor], Tensor]
 
 
 @dataclass(frozen=True)
@@ -35,26 +30,14 @@ class Shape:
     symbols: int
     writable: int
     width: int
-    frames: int  # CTC outputs per source symbol; 0 where outputs do not follow their inputs
     dropout: float
+    cursor: bool  # which decoder
+    frames: int  # CTC outputs per source symbol; 0 for no CTC head
 
-
-class Memory(NamedTuple):
-    """An encoded source."""
-
-    source: Tensor  # [B, S]
-    values: Tensor  # [B, S, W]
-    mask: Tensor  # [B, 1, S], added to attention scores
-
-    def rows(self, index: Tensor) -> "Memory":
-        return Memory(*(part[index] for part in self))
-
-
-class Decoded(NamedTuple):
-    log_probs: Tensor  # [B, T, V], with room for the unseen symbols of the source
-    written: Tensor  # [B, T, writable], the log-probabilities if nothing is copied
-    attention: Tensor  # [B, T, S]
-    state: State
+    def cost(self, source: int, target: int) -> int:
+        """The time and memory that a pair of these lengths takes, in symbols of the LSTMs."""
+        per_cell = (CursorDecoder.JOINT_WIDTH + 2 * self.writable) / 4000 if self.cursor else 0.002
+        return math.ceil(source + target * (1 + self.writable / 2000) + source * target * per_cell)
 
 
 def _keep(x: Tensor) -> Tensor:
@@ -66,139 +49,109 @@ class Network(Member):
         """A network that works backwards reads and writes from right to left."""
         super().__init__()
         self.shape, self.backwards = shape, backwards
-        width = shape.width
-        self.source_embedding = nn.Embedding(shape.symbols, width)
-        self.target_embedding = nn.Embedding(shape.symbols, width)
-        self.positions = nn.Embedding(2 * POSITIONS, width)
-        self.rightwards = nn.LSTM(width, width, batch_first=True)
-        self.leftwards = nn.LSTM(width, width, batch_first=True)
-        self.merge = nn.Linear(2 * width, width)
-        self.lower = nn.LSTM(width, width, batch_first=True)
-        self.upper = nn.LSTM(width, width, batch_first=True)
-        self.lower_query = nn.Linear(width, width, bias=False)
-        self.upper_query = nn.Linear(width, width, bias=False)
-        self.mix = nn.Linear(2 * width, width)
-        self.output = nn.Linear(width, shape.writable + 1)  # the last one is the copy gate
-        self.ctc = nn.Linear(width, shape.frames * shape.writable) if shape.frames else None
-        for embedding in (self.source_embedding, self.target_embedding):
-            nn.init.normal_(embedding.weight, std=0.5)
-        nn.init.normal_(self.positions.weight, std=0.1)
+        self.encoder = Encoder(shape.symbols, shape.width)
+        self.embedding = SymbolEmbedding(shape.symbols, shape.width)
+        self.decoder = (CursorDecoder if shape.cursor else SoftDecoder)(shape.width, shape.writable)
+        if shape.frames:
+            self.ctc_head = nn.Linear(shape.width, shape.frames * shape.writable)
+
+    def cost(self, pair: Pair) -> int:
+        return self.shape.cost(len(pair.source), len(pair.target))
 
     def whitened(self) -> list[str]:
-        outer = ("source_embedding", "target_embedding", "positions", "output", "ctc")
-        return [n for n, p in self.named_parameters() if p.dim() == 2 and not n.startswith(outer)]
+        return [
+            f"{name}.{part}"
+            for name, module in self.named_modules()
+            if isinstance(module, nn.LSTM | nn.Linear) and not name.endswith("_head")
+            for part, weight in module.named_parameters()
+            if weight.dim() == 2
+        ]
 
-    def sources(self, rows: Sequence[list[int]]) -> Tensor:
-        return padded([row[::-1] if self.backwards else row for row in rows], PAD, self.device)
+    def loss(self, pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+        pairs = [self._disguise(p, rng) if rng.random() < DISGUISED_SHARE else p for p in pairs]
+        drop = partial(self._drop, rng=rng)
+        memory, target = self.encode([p.source for p in pairs], drop), self.targets(pairs)
+        cross_entropy = self.losses(memory, target, drop).sum()
+        second_opinion = self.ctc_losses(memory, target, forgiving=True).sum()
+        return cross_entropy + CTC_WEIGHT * second_opinion, cross_entropy
 
-    def targets(self, rows: Sequence[list[int]]) -> Tensor:
-        turned = [[*row[-2::-1], END] if self.backwards else row for row in rows]
+    def read(self, pairs: Sequence[Pair]) -> list[Reading]:
+        memory, target = self.encode([pair.source for pair in pairs]), self.targets(pairs)
+        log_probs = self.follow(memory, target).log_probs(memory.source, self.shape.symbols)
+        read = readings(log_probs, target, [len(pair.target) for pair in pairs])
+        if self.backwards:
+            return [Reading(*(np.append(part[-2::-1], part[-1]) for part in r)) for r in read]
+        return read
+
+    def encode(self, sources: Sequence[list[int]], drop: Dropout = _keep) -> Memory:
+        turned = [source[::-1] if self.backwards else source for source in sources]
+        memory: Memory = self.encoder(padded(turned, PAD, self.device), drop)
+        return memory
+
+    def targets(self, pairs: Sequence[Pair]) -> Tensor:
+        turned = [[*p.target[-2::-1], END] if self.backwards else p.target for p in pairs]
         return padded(turned, PAD, self.device)
 
-    def encode(self, source: Tensor, drop: Dropout = _keep) -> Memory:
-        real = source != PAD
-        place = torch.arange(source.shape[1], device=source.device)
-        from_end = (real.sum(1, keepdim=True) - 1 - place).clamp(min=0)  # [B, S]
-        x = drop(
-            self.source_embedding(self._known(source))
-            + self.positions(place.clamp(max=POSITIONS - 1))
-            + self.positions(POSITIONS + from_end.clamp(max=POSITIONS - 1))
-        )
-        # Mirroring each row within its own length keeps padding out, and is faster than packing.
-        mirror = from_end[..., None].expand_as(x)
-        leftwards = self.leftwards(x.gather(1, mirror))[0].gather(1, mirror)
-        both = torch.cat([self.rightwards(x)[0], leftwards], dim=2)
-        values = drop(_normalise(self.merge(drop(both))))
-        return Memory(source, values, torch.where(real, 0.0, -torch.inf)[:, None])
-
-    def decode(
-        self, memory: Memory, previous: Tensor, state: State = (), drop: Dropout = _keep
-    ) -> Decoded:
-        x = drop(self.target_embedding(self._known(previous)))  # [B, T, W]
-        lower, lower_state = self.lower(x, state[:2] or None)
-        glimpse = self._attend(self.lower_query(lower), memory) @ memory.values
-        upper, upper_state = self.upper(drop(lower) + glimpse, state[2:] or None)
-        upper = upper + lower
-        attention = self._attend(self.upper_query(upper), memory)  # [B, T, S]
-        mixed = self.mix(torch.cat([drop(upper), attention @ memory.values], dim=2))
-        logits = self.output(drop(torch.tanh(mixed))).float()
-
-        written, gate = logits[..., :-1].log_softmax(2), logits[..., -1:].sigmoid()
-        room = self.shape.symbols + memory.source.shape[1] - self.shape.writable
-        probs = F.pad(written.exp() * (1 - gate), (0, room)).scatter_add(
-            2, memory.source[:, None].expand_as(attention), attention * gate
-        )
-        return Decoded((probs + TINY).log(), written, attention, (*lower_state, *upper_state))
-
-    def follow(self, memory: Memory, target: Tensor, drop: Dropout = _keep) -> Decoded:
+    def follow(self, memory: Memory, target: Tensor, drop: Dropout = _keep) -> Forecast:
         """Decode with the target's own symbols as the history."""
-        return self.decode(memory, F.pad(target[:, :-1], (1, 0), value=END), drop=drop)
+        return self._decode(memory, F.pad(target[:, :-1], (1, 0), value=END), target, (), drop)
+
+    def losses(self, memory: Memory, target: Tensor, drop: Dropout = _keep) -> Tensor:
+        """[B]: the cross-entropy of each whole target."""
+        return -(self.follow(memory, target, drop).expected.log() * (target != PAD)).sum(1)
+
+    def ctc_losses(self, memory: Memory, target: Tensor, *, forgiving: bool = False) -> Tensor:
+        """[B]: the same with no history, in strict order. Infinite, or 0, where that cannot be."""
+        if not self.shape.frames:
+            return memory.mask.new_zeros(len(target))
+        frames = self.ctc_head(memory.values).float().view(len(target), -1, self.shape.writable)
+        return F.ctc_loss(
+            frames.log_softmax(2).transpose(0, 1),
+            target.masked_fill(target >= self.shape.writable, UNKNOWN),
+            memory.lengths * self.shape.frames,
+            (target != PAD).sum(1) - 1,
+            blank=PAD,
+            reduction="none",
+            zero_infinity=forgiving,
+        )
 
     def write(self, memory: Memory, limits: Sequence[int], width: int) -> list[list[Beam]]:
         state: State = ()
 
         def step(rows: Tensor, written: Tensor, continued: Tensor) -> Tensor:
             nonlocal state
-            state = tuple(part[:, continued] for part in state)
-            log_probs, _, _, state = self.decode(memory.rows(rows), written[:, -1:], state)
-            log_probs[:, 0, [PAD, UNKNOWN]] = -torch.inf
-            log_probs[log_probs < IMPOSSIBLE] = -torch.inf
-            return log_probs[:, 0]
+            own, last = memory.rows(rows), written[:, -1:]
+            forecast = self._decode(own, last, last, tuple(s[:, continued] for s in state), _keep)
+            state = forecast.state
+            log_probs = forecast.log_probs(own.source, self.shape.symbols)[:, 0]
+            log_probs[:, [PAD, UNKNOWN]] = -torch.inf
+            others = log_probs[:, END + 1 :]
+            others.masked_fill_(others < IMPOSSIBLE, -torch.inf)
+            return log_probs
 
         found = search(step, limits, width=width, start=END, end=END, device=self.device)
         if self.backwards:
             return [[Beam(beam.symbols[::-1], beam.log_prob) for beam in row] for row in found]
         return found
 
-    def ctc_losses(self, memory: Memory, target: Tensor) -> Tensor:
-        """[B]: the cost of the target when it must follow the source in order; 0 if it cannot."""
-        if self.ctc is None:
-            return memory.mask.new_zeros(len(target))
-        frames = self.ctc(memory.values).float().view(len(target), -1, self.shape.writable)
-        return F.ctc_loss(
-            frames.log_softmax(2).transpose(0, 1),
-            target.masked_fill(target >= self.shape.writable, UNKNOWN),
-            (memory.source != PAD).sum(1) * self.shape.frames,
-            (target != PAD).sum(1) - 1,
-            blank=PAD,
-            reduction="none",
-            zero_infinity=True,
-        )
+    def _decode(
+        self, memory: Memory, previous: Tensor, expect: Tensor, state: State, drop: Dropout
+    ) -> Forecast:
+        x = drop(self.embedding(previous))
+        forecast: Forecast = self.decoder(memory, x, previous, expect, state, drop)
+        return forecast
 
-    def loss(self, pairs: Sequence[Pair], rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        def drop(x: Tensor) -> Tensor:
-            # Raw bytes are far cheaper than torch's dropout, and need no state shared by threads.
-            noise = rng.bit_generator.random_raw(x.numel() // 8).view(np.uint8).reshape(x.shape)
-            kept = torch.from_numpy(
-                (noise >= 256 * self.shape.dropout) * np.float32(1 / (1 - self.shape.dropout))
-            )
-            return x * kept.to(x.device, non_blocking=True)
+    def _drop(self, x: Tensor, rng: np.random.Generator) -> Tensor:
+        """Dropout from raw bytes: far cheaper than torch's, and threads share no generator."""
+        noise = rng.bit_generator.random_raw(x.numel() // 8).view(np.uint8).reshape(x.shape)
+        kept = (noise >= round(256 * self.shape.dropout)) * np.float32(1 / (1 - self.shape.dropout))
+        return x * torch.from_numpy(kept).to(x.device, non_blocking=True)
 
-        pairs = [augment.vary(pair, self.shape.symbols, rng) for pair in pairs]
-        target = self.targets([pair.target for pair in pairs])
-        memory = self.encode(self.sources([pair.source for pair in pairs]), drop)
-        decoded = self.follow(memory, target, drop)
-        real = target != PAD
-        cross_entropy = -(decoded.log_probs.gather(2, target[..., None])[..., 0] * real).sum()
-        spread = -(decoded.written.mean(2) * real).sum()
-        aligned = self.ctc_losses(memory, target).sum()
-        return cross_entropy + SMOOTHING * spread + CTC_WEIGHT * aligned, cross_entropy
-
-    def read(self, pairs: Sequence[Pair]) -> list[Reading]:
-        target = self.targets([pair.target for pair in pairs])
-        decoded = self.follow(self.encode(self.sources([pair.source for pair in pairs])), target)
-        read = readings(decoded.log_probs, target, [len(pair.target) for pair in pairs])
-        if self.backwards:
-            return [Reading(*(np.append(part[-2::-1], part[-1]) for part in r)) for r in read]
-        return read
-
-    def _known(self, ids: Tensor) -> Tensor:
-        return ids.masked_fill(ids >= self.shape.symbols, UNKNOWN)
-
-    def _attend(self, query: Tensor, memory: Memory) -> Tensor:
-        scores = query @ memory.values.transpose(1, 2) / math.sqrt(self.shape.width)
-        return (scores.float() + memory.mask).softmax(2)
-
-
-def _normalise(x: Tensor) -> Tensor:
-    return F.layer_norm(x, x.shape[-1:])
+    def _disguise(self, pair: Pair, rng: np.random.Generator) -> Pair:
+        """Turn a symbol that seems to be copied into an unseen one, to practise copying those."""
+        source, target = pair
+        copied = [s for s in sorted(set(source) - {END}) if source.count(s) == target.count(s)]
+        if not copied:
+            return pair
+        chosen = copied[rng.integers(len(copied))]
+        return Pair(*([self.shape.symbols if s == chosen else s for s in side] for side in pair))

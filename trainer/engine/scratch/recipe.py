@@ -27,8 +27,8 @@ def scratch_recipe(examples: Sequence[Example], settings: Settings, device: torc
     lengths = Lengths.of([(len(a), len(b)) for a, b in split], longest)
     frames = min(4, math.ceil(1.3 * float(np.quantile(growths, 0.99))))
 
-    def ensemble(width: int, frames: int, count: int, dropout: float) -> Ensemble:
-        shape = Shape(len(vocabulary), vocabulary.writable, width, frames, dropout)
+    def ensemble(width: int, frames: int, count: int, dropout: float, cursor: bool) -> Ensemble:
+        shape = Shape(len(vocabulary), vocabulary.writable, width, dropout, cursor, frames)
         model = Ensemble(scripts, vocabulary, lengths, shape, count)
         for member in model.members:
             member.to(device)
@@ -45,8 +45,8 @@ def scratch_recipe(examples: Sequence[Example], settings: Settings, device: torc
         audits=4,
         at_once=2,
     )
-    scout = ensemble(64, 0, 1, 0.1)
+    scout = ensemble(64, 0, 1, 0.1, False)
     if settings.effort == "quick":
         return Recipe(scout, plan, 0.9)
-    full = replace(plan, steps=max(300, 25 * len(split) // 32), rate=0.02, checks=30)
-    return Recipe(ensemble(112, frames, 4, 0.2), full, 0.9, (scout, plan))
+    full = replace(plan, steps=max(300, 20 * len(split) // 32), rate=0.02, checks=30)
+    return Recipe(ensemble(96, frames, 4, 0.2, True), full, 0.9, (scout, plan))

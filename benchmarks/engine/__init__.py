@@ -1,0 +1,1 @@
+"""The figures of docs/benchmarks-training.md. Run each as `python -m benchmarks.engine.NAME`."""
