@@ -11,6 +11,10 @@ def comparable(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def fingerprint(text: str) -> str:
+def fingerprint(text: str, salt: str) -> bytes:
     """A short key to index in place of the text itself."""
-    return blake2b(comparable(text).encode(), digest_size=16).hexdigest()
+    return blake2b(f"{salt}\0{comparable(text)}".encode(), digest_size=12).digest()
+
+
+def same(first: str, second: str) -> bool:
+    return comparable(first) == comparable(second)

@@ -1,0 +1,84 @@
+from typing import Any
+
+from django.contrib.auth.forms import PasswordChangeForm
+from django.core.exceptions import ValidationError
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from knox.models import AuthToken
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import actions
+from accounts.models import User
+from accounts.routes import ExactText, Route
+
+
+class UserSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ["email", "pseudonym", "is_site_owner", "is_simulated"]
+
+
+class PasswordSerializer(serializers.Serializer[Any]):
+    old_password = ExactText()
+    new_password = ExactText()
+
+
+class TokenSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(source="token_key", help_text="The token's first characters.")
+    created_at = serializers.DateTimeField(source="created")
+    token = serializers.CharField(required=False, help_text="Given once, when it is made.")
+
+
+class Me(Route):
+    serializer_class = UserSerializer
+
+    def get(self, request: Request) -> Response:
+        """Who this token belongs to."""
+        return self.show(self.user)
+
+
+class Password(Route):
+    @extend_schema(request=PasswordSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Change your password."""
+        old, new = self.read(PasswordSerializer).values()
+        form = PasswordChangeForm(
+            self.user, {"old_password": old, "new_password1": new, "new_password2": new}
+        )
+        if not form.is_valid():
+            raise ValidationError([error for errors in form.errors.values() for error in errors])
+        form.save()
+        return Response(status=204)
+
+
+class Tokens(Route):
+    serializer_class = TokenSerializer
+
+    @extend_schema(responses=TokenSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Your API tokens."""
+        return self.show_page(AuthToken.objects.filter(user=self.user))
+
+    @extend_schema(request=None, responses={201: TokenSerializer})
+    def post(self, request: Request) -> Response:
+        """Make another token."""
+        token, token.token = actions.issue_token(self.user)
+        return self.show(token, 201)
+
+
+class OneToken(Route):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str) -> Response:
+        """Revoke a token."""
+        actions.revoke_token(self.user, key)
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("me", Me.as_view()),
+    path("me/password", Password.as_view()),
+    path("me/tokens", Tokens.as_view()),
+    path("me/tokens/<str:key>", OneToken.as_view()),
+]

@@ -1,0 +1,34 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+
+def new_pseudonym() -> str:
+    return "person-" + get_random_string(10, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(unique=True)  # in lower case
+    pseudonym = models.CharField(max_length=20, unique=True, default=new_pseudonym)
+    is_site_owner = models.BooleanField(default=False)  # owns every dataset
+    is_simulated = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.labelled(self.email)
+
+    def labelled(self, name: str) -> str:
+        return f"{name} (simulated)" if self.is_simulated else name

@@ -1,0 +1,66 @@
+"""How an approved answer enters the dataset."""
+
+from django.db import transaction
+
+from accounts.models import User
+from curation.actions.changes import changing, revise
+from curation.actions.datasets import lock_dataset
+from curation.models import Change, Conflict, Dataset, Example, Status
+from curation.splits import split_for
+from curation.text import same
+
+
+@transaction.atomic
+def accept(
+    dataset: Dataset,
+    input: str,
+    output: str,
+    *,
+    author: User,
+    approver: User,
+    reason: str,
+    correcting: int | None = None,
+) -> Example:
+    """Add the pair. Only the revision made by the change `correcting` may be overwritten."""
+    lock_dataset(dataset)
+    key = dataset.key_of(input)
+    this = Example.objects.filter(key=key)
+    example = this.select_related("change").first()
+    is_hidden = example is not None and example.change.number is None
+
+    if example and not is_hidden and any(same(output, known) for known in example.outputs):
+        this.update(is_confirmed=True)
+        return example
+
+    with changing(dataset, author, reason, approver) as change:
+        content = {"output": output, "author": author}
+        if example is None:
+            this.create(
+                dataset=dataset,
+                change=change,
+                key=key,
+                input=input,
+                split=split_for(key),
+                status=Status.ACCEPTED,
+                **content,
+            )
+        elif is_hidden:
+            _take_from_import(example, change, output)
+        elif example.output is None or example.change_id == correcting:
+            status = Status.REMOVED if example.status == Status.REMOVED else Status.ACCEPTED
+            revise(change, this, status=status, **content)
+        else:
+            Conflict.objects.create(dataset=dataset, example=example, change=change, **content)
+    return this.get()
+
+
+def _take_from_import(example: Example, change: Change, output: str) -> None:
+    """A running import has this input too. It may yet fail, so the paid answer comes first."""
+    if example.output is not None and not same(example.output, output):
+        content = {name: getattr(example, name) for name in Conflict.FIELDS}
+        Conflict.objects.create(
+            dataset=change.dataset, example=example, change=example.change, **content
+        )
+    Example.objects.filter(pk=example.pk).update(
+        change=change, output=output, alternatives="", author=change.author, status=Status.ACCEPTED
+    )

@@ -1,0 +1,161 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from curation.access import datasets_of
+from curation.actions import datasets
+from curation.actions.reports import latest_health, request_report
+from curation.actions.snapshots import name_version
+from curation.models import Dataset, Membership, Report, Role, Snapshot
+from curation.queries.members import members_of, welcome_link
+from curation.queries.versions import find_snapshot, number_of
+from curation.routes import DatasetRoute, JobSerializer
+
+
+class DatasetSerializer(serializers.ModelSerializer[Dataset]):
+    role = serializers.CharField(read_only=True, help_text="Yours.")
+    accepted = serializers.DictField(
+        source="accepted_by_split", child=serializers.IntegerField(), read_only=True
+    )
+    unlabelled = serializers.IntegerField(read_only=True)
+
+    class Meta:
+        model = Dataset
+        fields = ["slug", "name", "kind", "guidelines", "licence", "role", "accepted", "unlabelled"]
+        extra_kwargs = {"slug": {"required": False, "validators": []}}
+
+
+class DatasetChangeSerializer(serializers.ModelSerializer[Dataset]):
+    class Meta:
+        model = Dataset
+        fields = ["name", "guidelines", "licence"]
+
+
+class MemberSerializer(serializers.Serializer[Membership]):
+    id = serializers.IntegerField(read_only=True)
+    email = serializers.CharField(source="user.email")
+    role = serializers.ChoiceField(Role.choices)
+    welcome_link = serializers.SerializerMethodField(help_text="Where a newcomer sets a password.")
+
+    def get_welcome_link(self, member: Membership) -> str | None:
+        return welcome_link(self.context["request"], member)
+
+
+class SnapshotSerializer(serializers.Serializer[Snapshot]):
+    name = serializers.CharField(help_text="Empty unless the snapshot is a version.")
+    number = serializers.IntegerField(required=False, help_text="By default, the present.")
+    digest = serializers.CharField(read_only=True, help_text="Empty until it is worked out.")
+    accepted = serializers.IntegerField(read_only=True)
+    created_at = serializers.DateTimeField(read_only=True)
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    job = JobSerializer()
+    findings = serializers.JSONField(allow_null=True, help_text="Null until the job is done.")
+
+
+class Datasets(DatasetRoute):
+    serializer_class = DatasetSerializer
+
+    @extend_schema(responses=DatasetSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The datasets that you are a member of."""
+        return self.show_page(datasets_of(self.user))
+
+    @extend_schema(responses={201: DatasetSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a dataset, and become its owner."""
+        return self.show(datasets.create_dataset(self.user, **self.read(DatasetSerializer)), 201)
+
+
+class OneDataset(DatasetRoute):
+    serializer_class = DatasetSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A dataset with its guidelines and sizes."""
+        return self.show(self.dataset(Role.CONTRIBUTOR))
+
+    @extend_schema(request=DatasetChangeSerializer)
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change the name, the guidelines or the licence."""
+        dataset = self.dataset(Role.OWNER)
+        datasets.describe_dataset(dataset, **self.read(DatasetChangeSerializer, partial=True))
+        return self.show(dataset)
+
+
+class Members(DatasetRoute):
+    serializer_class = MemberSerializer
+
+    @extend_schema(responses=MemberSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The dataset's members."""
+        return self.show_page(members_of(self.dataset(Role.OWNER)))
+
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a person, or change their role."""
+        dataset, body = self.dataset(Role.OWNER), self.read(MemberSerializer)
+        return self.show(datasets.add_member(dataset, body["user"]["email"], body["role"]))
+
+
+class OneMember(DatasetRoute):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, id: int) -> Response:
+        """Remove a member. Their work and earnings stay."""
+        datasets.remove_member(get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id))
+        return Response(status=204)
+
+
+class Versions(DatasetRoute):
+    serializer_class = SnapshotSerializer
+
+    @extend_schema(responses=SnapshotSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every snapshot, named or not."""
+        return self.show_page(self.dataset(Role.OWNER).snapshots.all())
+
+    @extend_schema(responses={201: SnapshotSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Name the present state, or an earlier snapshot, as a version."""
+        dataset, body = self.dataset(Role.OWNER), self.read(SnapshotSerializer)
+        snapshot = find_snapshot(dataset, str(body["number"])) if "number" in body else None
+        return self.show(name_version(dataset, body["name"], snapshot), 201)
+
+
+class Comparison(DatasetRoute):
+    serializer_class = ReportSerializer
+
+    @extend_schema(parameters=[OpenApiParameter("old"), OpenApiParameter("new")])
+    def get(self, request: Request, slug: str) -> Response:
+        """What changed between two versions; either may be `now`. Ask again until it is done."""
+        dataset = self.dataset(Role.OWNER)
+        numbers = [number_of(dataset, request.GET.get(side, "now")) for side in ("old", "new")]
+        return self.show(request_report(dataset, Report.Kind.COMPARISON, *numbers))
+
+
+class Health(DatasetRoute):
+    serializer_class = ReportSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The latest health report. Ask again until it is done."""
+        return self.show(latest_health(self.dataset(Role.REVIEWER)))
+
+    @extend_schema(request=None)
+    def post(self, request: Request, slug: str) -> Response:
+        """Examine the dataset as it is now."""
+        return self.show(request_report(self.dataset(Role.REVIEWER), Report.Kind.HEALTH))
+
+
+urlpatterns = [
+    path("datasets", Datasets.as_view()),
+    path("datasets/<slug:slug>", OneDataset.as_view()),
+    path("datasets/<slug:slug>/members", Members.as_view()),
+    path("datasets/<slug:slug>/members/<int:id>", OneMember.as_view()),
+    path("datasets/<slug:slug>/versions", Versions.as_view()),
+    path("datasets/<slug:slug>/versions/compare", Comparison.as_view()),
+    path("datasets/<slug:slug>/health", Health.as_view()),
+]

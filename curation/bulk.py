@@ -1,0 +1,55 @@
+"""Writes of many rows, without a model instance for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Expression, F, Model, QuerySet
+
+T = TypeVar("T")
+SQLITE_VARIABLES = 32_766
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    target = _target(model, columns)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+            return
+        # Many rows to a statement, because the search index flushes after each statement.
+        marks = f"({','.join('?' * len(columns))})"
+        for batch in batched(rows, SQLITE_VARIABLES // len(columns)):
+            sql = f"INSERT INTO {target} VALUES {','.join([marks] * len(batch))}"
+            with connection.wrap_database_errors:
+                connection.connection.execute(sql, list(chain.from_iterable(batch)))
+
+
+def insert_selected(model: type[Model], source: QuerySet[Any], **columns: Expression | F) -> int:
+    """INSERT … SELECT: one new row for each row of `source`."""
+    selected = source.values(**{f"new_{name}": value for name, value in columns.items()})
+    sql, parameters = selected.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {_target(model, list(columns))} {sql}", parameters)
+        return int(cursor.rowcount)
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """After a table has grown suddenly, PostgreSQL would go on planning for a small one."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            for model in models:
+                cursor.execute(f"ANALYZE {connection.ops.quote_name(model._meta.db_table)}")
+
+
+def _target(model: type[Model], columns: Sequence[str]) -> str:
+    quote = connection.ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.db import transaction
+
+from accounts.actions import issue_token, set_random_password
+from curation.actions.datasets import add_member
+from curation.management import base
+from curation.models import Role
+
+
+class Command(base.Command):
+    help = "Give a person a role in a dataset. A new account gets a random password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email")
+        parser.add_argument("--dataset", required=True)
+        parser.add_argument("--role", choices=Role.values, default=Role.CONTRIBUTOR.value)
+        parser.add_argument("--token", action="store_true", help="print a new API token, last")
+
+    @transaction.atomic
+    def handle(self, *, email: str, dataset: str, role: str, token: bool, **options: Any) -> None:
+        membership = add_member(base.dataset_named(dataset), email, role)
+        user = membership.user
+        self.stdout.write(f"{user.email} is {role} of {membership.dataset.slug}.")
+        if not user.has_usable_password():
+            self.stdout.write(f"Password: {set_random_password(user)}")
+        if token:
+            self.stdout.write(issue_token(user)[1])

@@ -1,0 +1,19 @@
+from curation.models.datasets import Dataset, Membership, Role
+from curation.models.examples import Change, Conflict, Example, Revision, Status, Tag
+from curation.models.imports import Import
+from curation.models.snapshots import Report, Snapshot
+
+__all__ = [
+    "Change",
+    "Conflict",
+    "Dataset",
+    "Example",
+    "Import",
+    "Membership",
+    "Report",
+    "Revision",
+    "Role",
+    "Snapshot",
+    "Status",
+    "Tag",
+]

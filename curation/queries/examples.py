@@ -1,0 +1,70 @@
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+
+from curation.models import Change, Conflict, Dataset, Example, Revision, Status
+from curation.splits import Split
+
+MOST_COUNTED = 10_000
+
+
+def hidden_changes(dataset: Dataset) -> QuerySet[Change]:
+    return Change.objects.filter(dataset=dataset, number=None)
+
+
+def examples_of(dataset: Dataset) -> QuerySet[Example]:
+    """What users can see: nothing of an import that is unfinished or undone."""
+    examples = Example.objects.filter(dataset=dataset).exclude(status=Status.WITHDRAWN)
+    return examples.exclude(change__in=hidden_changes(dataset))
+
+
+def find_example(dataset: Dataset, example_id: int) -> Example:
+    return get_object_or_404(examples_of(dataset).select_related("change"), pk=example_id)
+
+
+def find_conflict(dataset: Dataset, conflict_id: int) -> Conflict:
+    return get_object_or_404(Conflict, dataset=dataset, pk=conflict_id, change__number__gt=0)
+
+
+def selection(dataset: Dataset, ids: list[int]) -> QuerySet[Example]:
+    """The visible examples among these, named by id alone so that no other index is tempting."""
+    rows = Example.objects.filter(pk__in=ids).exclude(change__number=None)
+    rows = rows.exclude(status=Status.WITHDRAWN)
+    found = [pk for pk, owner in rows.values_list("pk", "dataset_id") if owner == dataset.pk]
+    return Example.objects.filter(pk__in=found or [0])  # an empty list would compile to no SQL
+
+
+def examples_of_change(change: Change) -> QuerySet[Example]:
+    return Example.objects.filter(dataset_id=change.dataset_id, change=change)
+
+
+def has_input(dataset: Dataset, text: str) -> bool:
+    return Example.objects.filter(key=dataset.key_of(text), change__number__isnull=False).exists()
+
+
+def suspects_of(dataset: Dataset) -> QuerySet[Example]:
+    """Training examples that nobody has confirmed, the least believable first."""
+    scored = Example.objects.filter(dataset=dataset, score__isnull=False, is_confirmed=False)
+    return scored.order_by("-score", "-id")
+
+
+def open_conflicts(dataset: Dataset) -> QuerySet[Conflict]:
+    waiting = Conflict.objects.filter(dataset=dataset, outcome="")
+    waiting = waiting.exclude(example__status=Status.WITHDRAWN)
+    return waiting.exclude(change__in=hidden_changes(dataset)).order_by("id")
+
+
+def count_conflicts(dataset: Dataset) -> int:
+    return open_conflicts(dataset).order_by()[:MOST_COUNTED].count()
+
+
+def count_held_out_edits(dataset: Dataset) -> int:
+    """Held-out examples that were corrected or removed after they had been accepted."""
+    held_out = Example.objects.filter(dataset=dataset, split__in=[Split.VALIDATION, Split.TEST])
+    was_accepted = Revision.objects.filter(example=OuterRef("pk"), status=Status.ACCEPTED)
+    return held_out.exclude(status=Status.WITHDRAWN).filter(Exists(was_accepted)).count()
+
+
+def history_of(example: Example) -> list[Example | Revision]:
+    """Newest first, beginning with the example as it is."""
+    earlier = example.revisions.select_related("change__author", "change__approver")
+    return [example, *earlier.order_by("-id")]

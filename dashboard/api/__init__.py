@@ -1,0 +1,21 @@
+from django.urls import include, path
+
+from dashboard.api import examples, files
+
+dataset_routes = [
+    path("examples", examples.Examples.as_view()),
+    path("examples/actions", examples.Act.as_view()),
+    path("examples/<int:id>", examples.OneExample.as_view()),
+    path("examples/<int:id>/back-to/<int:revision>", examples.GoBack.as_view()),
+    path("conflicts", examples.Conflicts.as_view()),
+    path("conflicts/<int:id>/decide", examples.DecideConflict.as_view()),
+    path("imports", files.Imports.as_view()),
+    path("imports/<int:id>", files.OneImport.as_view()),
+    path("imports/<int:id>/preview", files.PreviewImport.as_view()),
+    path("imports/<int:id>/start", files.StartImport.as_view()),
+    path("imports/<int:id>/cancel", files.CancelImport.as_view()),
+    path("imports/<int:id>/undo", files.UndoImport.as_view()),
+    path("export", files.ExportDataset.as_view()),
+]
+
+urlpatterns = [path("datasets/<slug:slug>/", include(dataset_routes))]

@@ -1,0 +1,22 @@
+from django.urls import include, path
+
+from dashboard.views import examples, files, overview
+
+dataset_pages = [
+    path("", overview.overview, name="overview"),
+    path("examples/", examples.examples, name="examples"),
+    path("examples/<int:id>/", examples.example, name="example"),
+    path("examples/<int:id>/back-to/<int:revision>/", examples.go_back, name="go-back"),
+    path("conflicts/", examples.conflicts, name="conflicts"),
+    path("conflicts/<int:id>/", examples.decide_conflict, name="decide-conflict"),
+    path("imports/", files.imports, name="imports"),
+    path("imports/<int:id>/", files.one_import, name="import"),
+    path("imports/<int:id>/cancel/", files.cancel_import, name="cancel-import"),
+    path("imports/<int:id>/undo/", files.undo_import, name="undo-import"),
+    path("export/", files.export, name="export"),
+]
+
+urlpatterns = [
+    path("", overview.home, name="home"),
+    path("d/<slug:slug>/", include(dataset_pages)),
+]

@@ -1,0 +1,108 @@
+import socket
+from collections.abc import Sequence
+from datetime import timedelta
+
+import psutil
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from jobs.models import Job, Worker, served_queues
+
+LEASE = timedelta(seconds=45)
+RESEND_AFTER = timedelta(seconds=20)
+MOST_LOSSES = 5
+
+
+class Busy(ValidationError):
+    """A job with the same key is still active."""
+
+
+def enqueue(
+    kind: str, key: str, *, queues: Sequence[str], if_busy: str = "This is already under way."
+) -> Job:
+    """Record a job, and wake a worker after the commit. With no queues, the caller runs it."""
+    try:
+        with transaction.atomic():
+            job = Job.objects.create(kind=kind, key=key, queues=list(queues))
+    except IntegrityError:
+        raise Busy(if_busy, code="conflict") from None
+    if queues:
+        transaction.on_commit(lambda: _send(job, served_queues()), robust=True)
+    return job
+
+
+def cancel(job: Job) -> None:
+    this = Job.objects.filter(pk=job.pk)
+    this.filter(state=Job.State.QUEUED).update(
+        state=Job.State.CANCELLED, finished_at=timezone.now()
+    )
+    this.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+    job.refresh_from_db()
+
+
+def sweep() -> None:
+    """Take back jobs whose process is gone, and send again what no worker has picked up."""
+    recover_lost()
+    served = served_queues()
+    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("id"):
+        overdue = job.sent_at is None or job.sent_at < timezone.now() - RESEND_AFTER
+        if overdue or job.queue != _best_queue(job, served):
+            _send(job, served)
+
+
+def recover_lost() -> None:
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        if _is_lost(job):
+            give_up_attempt(job, "The process doing this work stopped unexpectedly.")
+    for job in Job.objects.filter(state=Job.State.QUEUED, created_at__lt=timezone.now() - LEASE):
+        if not job.queues:  # its command died before it began
+            cancel(job)
+
+
+def give_up_attempt(job: Job, cause: str) -> None:
+    """Queue the job again, unless it is hopeless or nobody is left to run it."""
+    attempt = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+    if job.cancel_requested:
+        attempt.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    elif job.queues and job.losses + 1 < MOST_LOSSES:
+        attempt.update(state=Job.State.QUEUED, sent_at=None, losses=F("losses") + 1)
+    else:
+        attempt.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
+
+
+def record_presence(name: str, queues: list[str]) -> None:
+    Worker.objects.update_or_create(
+        name=name, defaults={"queues": queues, "seen_at": timezone.now()}
+    )
+
+
+def worker_arrived(name: str, queues: list[str]) -> None:
+    record_presence(name, queues)
+    # The broker may have been emptied while no worker was there.
+    Job.objects.filter(state=Job.State.QUEUED, queue__in=queues).update(sent_at=None)
+    sweep()
+
+
+def worker_left(name: str) -> None:
+    Worker.objects.filter(name=name).delete()
+
+
+def _is_lost(job: Job) -> bool:
+    if job.heartbeat_at is None or job.heartbeat_at < timezone.now() - LEASE:
+        return True
+    return job.host == socket.gethostname() and not psutil.pid_exists(job.pid or 0)
+
+
+def _best_queue(job: Job, served: set[str]) -> str:
+    return next((queue for queue in job.queues if queue in served), "")
+
+
+def _send(job: Job, served: set[str]) -> None:
+    queue = _best_queue(job, served)
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
+    if queue and waiting.update(queue=queue, sent_at=timezone.now()):
+        from jobs.broker import wake_worker  # Celery takes longer to import than most commands run
+
+        wake_worker(job.pk, queue)

@@ -1,0 +1,66 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+PRESENCE = timedelta(seconds=15)
+ACTIVE = ("queued", "running")
+
+
+class Job(models.Model):
+    """One piece of background work. This row is the truth; a broker message only wakes a worker."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    kind = models.CharField(max_length=20)  # a key of settings.JOB_HANDLERS
+    key = models.CharField(max_length=100)  # jobs with one key never overlap
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+
+    queues = models.JSONField(default=list)  # best first; none when a command does the work itself
+    queue = models.CharField(max_length=20, blank=True)
+    sent_at = models.DateTimeField(null=True)
+
+    attempt = models.PositiveIntegerField(default=0)  # fences off a worker that was given up on
+    losses = models.PositiveIntegerField(default=0)
+    host = models.CharField(max_length=255, blank=True)
+    pid = models.PositiveIntegerField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+
+    progress = models.FloatField(default=0)
+    stage = models.CharField(max_length=200, blank=True)
+    cancel_requested = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state"], name="job_by_state")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(state__in=ACTIVE), name="one_active_job_per_key"
+            )
+        ]
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def lacks_worker(self) -> bool:
+        return self.state == self.State.QUEUED and not served_queues() & set(self.queues)
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=300, unique=True)
+    queues = models.JSONField()
+    seen_at = models.DateTimeField()
+
+
+def served_queues() -> set[str]:
+    present = Worker.objects.filter(seen_at__gte=timezone.now() - PRESENCE)
+    return {queue for queues in present.values_list("queues", flat=True) for queue in queues}

@@ -1,0 +1,54 @@
+"""Errors look the same wherever they arise: one page for people, one shape for programs."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+_CODES = {
+    400: "invalid",
+    401: "not_authenticated",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    409: "conflict",
+    413: "too_large",
+    415: "unsupported_media_type",
+}
+
+
+def error_body(status: int, message: str, fields: Any = None) -> dict[str, Any]:
+    code = _CODES.get(status, "server_error")
+    return {"error": {"code": code, "message": message, "fields": fields or {}}}
+
+
+def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path_info.startswith("/api/v1/"):
+        return JsonResponse(error_body(status, message), status=status)
+    context = {"title": HTTPStatus(status).phrase, "message": message}
+    return HttpResponse(render_to_string("error.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        return error_page(request, 413, "The request is too large.")
+    return error_page(request, 400, "The request could not be read, or names another host.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(request, 403, str(exception) or "You may not do this.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_page(request, 403, "That page was out of date. Go back, reload it and try again.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = exception.args[0] if exception.args else None
+    return error_page(request, 404, detail if isinstance(detail, str) else "Nothing is here.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_page(request, 500, "Something broke on our side. The server's log has the cause.")

@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+from accounts.queries import setup_code, site_lacks_owner
+from curation.management.base import Command as BaseCommand
+from teachset.supervisor import Supervisor
+
+
+class Command(BaseCommand):
+    help = "Run the site: web server, workers and scheduler."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="on loopback (default: 8000)")
+
+    def handle(self, *, port: int, **options: Any) -> None:
+        supervisor = Supervisor(port)
+        lines = [
+            f"Teachset is ready at {supervisor.address}",
+            "",
+            *self.prepare(supervisor.address),
+            f"Its data is in {settings.HOME}. Ctrl-C stops it.",
+        ]
+        supervisor.run(on_ready=lambda: print(*lines, sep="\n", flush=True))
+
+    def prepare(self, address: str) -> list[str]:
+        """Get the site ready, and return what the person at the terminal has to know."""
+        if not site_lacks_owner():
+            return []
+        link = f"{address}{reverse('setup')}?code={setup_code()}"
+        return [f"It has no owner yet. To become its owner, open {link}", ""]

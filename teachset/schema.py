@@ -1,0 +1,47 @@
+"""The OpenAPI description, and the page that shows it."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+from teachset.middleware import POLICY
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:  # `fields` is taken, as the name of an attribute
+        return {
+            "code": serializers.CharField(help_text="Such as invalid, not_found or conflict."),
+            "message": serializers.CharField(help_text="The cause, for people."),
+            "fields": serializers.DictField(help_text="What is wrong, by field."),
+        }
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    error = ProblemSerializer()
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *arguments: Any, **options: Any) -> Any:
+        operation = super().get_operation(*arguments, **options)
+        if operation:
+            error = self.resolve_serializer(ErrorSerializer(), "response").ref
+            operation["responses"]["4XX"] = {
+                "description": "Refused",
+                "content": {"application/json": {"schema": error}},
+            }
+        return operation
+
+    def get_tags(self) -> list[str]:
+        parts = self.path.removeprefix("/api/v1/").split("/")
+        return [parts[2] if parts[0] == "datasets" and len(parts) > 2 else parts[0]]
+
+
+@login_not_required
+def reference(request: HttpRequest) -> HttpResponse:
+    response = render(request, "api_reference.html")
+    response["Content-Security-Policy"] = f"{POLICY}; style-src 'self' 'unsafe-inline'"
+    return response

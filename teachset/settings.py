@@ -1,0 +1,178 @@
+import os
+
+import dj_database_url
+
+from teachset import APPS_ROOT, __version__
+from teachset.home import find_home, stored_secret
+
+VERSION = __version__
+HOME = find_home()
+CURRENCY = os.environ.get("TEACHSET_CURRENCY", "USD")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("TEACHSET_SECRET_KEY") or stored_secret(HOME)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+ROOT_URLCONF = "teachset.urls"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "teachset",
+    "dashboard",
+    "trainer",
+    "labeling",
+    "payments",
+    "curation",
+    "accounts",
+    "jobs",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "rest_framework",
+    "knox",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "teachset.middleware.content_security_policy",
+    "teachset.middleware.refuse_unusable_requests",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "teachset.middleware.ShowRefusals",
+]
+
+# Database
+
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "teachset.sqlite3",
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",  # writers queue instead of failing on a lock upgrade
+        "timeout": 120,
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
+            "PRAGMA journal_size_limit=67108864"
+        ),
+    },
+}
+IS_EMBEDDED = not os.environ.get("DATABASE_URL")
+DATABASES = {
+    "default": SQLITE
+    if IS_EMBEDDED
+    else dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Files
+
+MEDIA_ROOT = HOME / "files"
+SCRATCH_ROOT = HOME / "scratch"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20  # a request without its files
+STATIC_URL = "static/"
+STATICFILES_DIRS = [APPS_ROOT / "static"]
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [APPS_ROOT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "teachset.rendering.FormRenderer"
+CSRF_FAILURE_VIEW = "teachset.errors.stale_form"
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600  # how long a new member's link works
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["knox.auth.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["teachset.api.ExactJSONParser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "teachset.api.AlwaysJSON",
+    "DEFAULT_PAGINATION_CLASS": "teachset.api.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "teachset.schema.Schema",
+    "EXCEPTION_HANDLER": "teachset.api.error_response",
+}
+REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Teachset API",
+    "DESCRIPTION": "Make a token on your account page and send it as `Authorization: Bearer …`.",
+    "VERSION": VERSION,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+}
+
+# Background work
+
+JOB_HANDLERS = {
+    "import": "dashboard.curating.import_upload",
+    "discard": "curation.actions.importing.discard_unfinished",
+    "seal": "curation.actions.snapshots.seal_version",
+    "report": "curation.actions.reports.write_report",
+    "train": "trainer.training.train",
+}
+DUE_CHECKS = [
+    "jobs.actions.sweep",
+    "trainer.actions.start_due_runs",
+    "curation.actions.importing.clear_abandoned",
+]
+
+BROKER_FILE = HOME / "broker.sqlite3"
+REDIS_URL = os.environ.get("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}?timeout=30"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"  # the heavy work happens in the database or in a child process
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: the database knows what is due
+CELERY_BEAT_SCHEDULE = {"tick": {"task": "jobs.tick", "schedule": 3.0}}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,126 @@
+"""Runs the web server, the workers and beat as one program."""
+
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from jobs.broker import app
+from teachset import APPS_ROOT
+from trainer.gpu import gpu_in_use
+
+START_SECONDS = 60
+STOP_SECONDS = 6
+
+
+class Supervisor:
+    def __init__(self, port: int) -> None:
+        """Takes the data folder and the port at once, so that nothing is done if either is busy."""
+        self._lock = (settings.HOME / "start.lock").open("a")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValidationError(f"Teachset is already running on {settings.HOME}.") from None
+        try:
+            self._listener = socket.create_server(("127.0.0.1", port))
+        except (OSError, OverflowError):
+            raise ValidationError(f"Port {port} is not free. Pick another with --port.") from None
+        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        self._children: dict[str, psutil.Popen] = {}
+        self._stop = threading.Event()
+
+    def run(self, on_ready: Callable[[], None]) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._stop.set())
+        _reset_embedded_broker()
+        try:
+            for name in self._commands():
+                self._spawn(name)
+            if self._wait_until_serving():
+                on_ready()
+            while not self._stop.wait(1):
+                for name in self._exited():
+                    print(f"The {name} stopped. Starting it again.", file=sys.stderr)
+                    self._spawn(name)
+        finally:
+            self._stop_all()
+
+    def _commands(self) -> dict[str, str]:
+        celery = "celery --app=teachset.celery --quiet"
+        worker = f"{celery} worker --without-gossip --without-mingle --without-heartbeat"
+        training_queues = "gpu,cpu" if gpu_in_use() else "cpu"
+        return {
+            "web server": (
+                f"gunicorn teachset.wsgi --bind=fd://{self._listener.fileno()} --preload "
+                "--workers=2 --threads=8 --graceful-timeout=3 --no-control-socket "
+                "--log-level=warning"
+            ),
+            "worker": f"{worker} --hostname=default@%h --queues=default --concurrency=4",
+            "training worker": (
+                f"{worker} --hostname=training@%h --queues={training_queues} --concurrency=1"
+            ),
+            "scheduler": f"{celery} beat",
+        }
+
+    def _spawn(self, name: str) -> None:
+        self._children[name] = psutil.Popen(
+            [sys.executable, "-P", "-m", *self._commands()[name].split()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # only banners; their logs go to stderr
+            cwd=settings.HOME,
+            env={**os.environ, "TEACHSET_HOME": str(settings.HOME), "PYTHONPATH": _search_path()},
+            pass_fds=[self._listener.fileno()] if name == "web server" else [],
+        )
+
+    def _exited(self) -> list[str]:
+        return [name for name, child in self._children.items() if child.poll() is not None]
+
+    def _wait_until_serving(self) -> bool:
+        direct = build_opener(ProxyHandler({}))
+        deadline = time.monotonic() + START_SECONDS
+        while not self._stop.is_set():
+            if failed := self._exited() or (time.monotonic() > deadline and ["web server"]):
+                raise ValidationError(f"The {failed[0]} did not start. Its log is above.")
+            with suppress(OSError), direct.open(f"{self.address}/healthz", timeout=1):
+                return True
+            self._stop.wait(0.1)
+        return False
+
+    def _stop_all(self) -> None:
+        everything = psutil.Process().children(recursive=True)
+        for child in self._children.values():
+            with suppress(psutil.NoSuchProcess):
+                child.terminate()
+        _, stubborn = psutil.wait_procs(everything, timeout=STOP_SECONDS)
+        for process in stubborn:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        psutil.wait_procs(stubborn, timeout=2)
+
+
+def _search_path() -> str:
+    """Lets the children find `teachset` in a checkout that was never installed."""
+    checkout = APPS_ROOT if (APPS_ROOT / "manage.py").exists() else ""
+    return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
+
+
+def _reset_embedded_broker() -> None:
+    """Its messages only wake workers, so it starts empty. Workers would race to make its tables."""
+    if settings.REDIS_URL:
+        return
+    for path in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
+        path.unlink()
+    with app.connection_for_write() as connection:
+        for queue in ("default", "cpu", "gpu"):
+            connection.default_channel.queue_declare(queue)

@@ -1,0 +1,68 @@
+"""A run's results, as people read them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from trainer.models import Run
+
+HELD_OUT = ("validation", "test")
+LABELS = {"accuracy": "accuracy", "rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
+
+
+@dataclass(frozen=True)
+class Figure:
+    split: str
+    measure: str
+    n: int
+    value: float | None  # none: too few examples to say
+    interval: tuple[float, float] | None
+    baselines: dict[str, float]
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.measure]
+
+    def __str__(self) -> str:
+        return "not enough data" if self.value is None else self.format(self.value)
+
+    def format(self, share: float) -> str:
+        return f"{100 * share:.1f}{'%' if self.measure == 'accuracy' else ''}"
+
+    @property
+    def range(self) -> str:
+        return " to ".join(map(self.format, self.interval or ()))
+
+    @property
+    def compared(self) -> list[str]:
+        return [f"{name}: {self.format(value)}" for name, value in self.baselines.items()]
+
+
+def _figure(run: Run, split: str, measure: str) -> Figure:
+    found: dict[str, Any] = (run.result or {})[split]
+    value = found.get(measure)
+    baselines = {name: by[measure] for name, by in found["baselines"].items() if measure in by}
+    interval = found["intervals"].get(measure) if value is not None else None
+    return Figure(split, measure, found["n"], value, interval, baselines)
+
+
+def headline(run: Run) -> list[Figure]:
+    """Validation and test, by the measure that suits the dataset's kind."""
+    return [_figure(run, split, run.dataset.traits.measure) for split in HELD_OUT]
+
+
+def figures(run: Run) -> list[Figure]:
+    return [
+        _figure(run, split, measure)
+        for split in HELD_OUT
+        for measure in LABELS
+        if run.result and measure in run.result[split]
+    ]
+
+
+def describe(run: Run) -> list[str]:
+    lines = []
+    for found in figures(run):
+        interval = [f"95% interval {found.range}"] if found.interval else []
+        details = "; ".join([f"n = {found.n:,}", *interval, *found.compared])
+        lines.append(f"{found.split} {found.label}: {found} ({details})")
+    return lines

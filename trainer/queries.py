@@ -1,0 +1,48 @@
+from django.core.exceptions import ValidationError
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from curation.models import Dataset
+from jobs.models import ACTIVE
+from trainer.models import Plan, Run
+
+
+def plan_of(dataset: Dataset) -> Plan:
+    return Plan.objects.filter(dataset=dataset).first() or Plan(dataset=dataset)
+
+
+def runs_of(dataset: Dataset) -> QuerySet[Run]:
+    return dataset.runs.select_related("job", "snapshot").order_by("-number")
+
+
+def active_run(dataset: Dataset) -> Run | None:
+    return runs_of(dataset).filter(job__state__in=ACTIVE).first()
+
+
+def published_runs(dataset: Dataset, *, reverse: bool = False) -> QuerySet[Run]:
+    return runs_of(dataset).filter(reverse=reverse, result__isnull=False)
+
+
+def served_run(dataset: Dataset, *, reverse: bool = False) -> Run:
+    """The run whose model answers: the latest that was published."""
+    if run := published_runs(dataset, reverse=reverse).first():
+        return run
+    command = f"train {dataset.slug}{' --reverse' if reverse else ''}"
+    raise ValidationError(f"There is no model yet. Make one with `{command}`.", code="conflict")
+
+
+def datasets_due(**which: int) -> list[Dataset]:
+    # A run that failed or was cancelled counts too, or it would start again at once.
+    last_run = Run.objects.filter(dataset=OuterRef("pk"), reverse=False).order_by("-number")
+    datasets = Dataset.objects.filter(is_draft=False, **which).alias(
+        enough=Coalesce("plan__after_changes", Plan().after_changes),
+        changes_since=F("revised") - Coalesce(Subquery(last_run.values("revised")[:1]), 0),
+    )
+    has_changed = Q(enough__gt=0, changes_since__gte=F("enough"))
+    return list(datasets.filter(has_changed | Q(plan__due_at__lte=timezone.now())))
+
+
+def is_run_coming(dataset: Dataset) -> bool:
+    """Under way, or about to be started by the scheduler."""
+    return bool(active_run(dataset) or datasets_due(pk=dataset.pk))
