@@ -64,8 +64,8 @@ class Tokens(Route):
     @extend_schema(request=None, responses={201: TokenSerializer})
     def post(self, request: Request) -> Response:
         """Make another token."""
-        token, token.token = actions.issue_token(self.user)
-        return self.show(token, 201)
+        token, secret = actions.issue_token(self.user)
+        return Response({**self.show(token).data, "token": secret}, status=201)
 
 
 class OneToken(Route):

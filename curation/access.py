@@ -19,8 +19,10 @@ def datasets_of(user: User) -> QuerySet[Dataset]:
     """The datasets that this person can see, each with their `role` in it."""
     datasets = Dataset.objects.filter(is_draft=False).order_by("name", "id")
     if user.is_site_owner:
-        return datasets.annotate(role=Value(Role.OWNER.value))
-    return datasets.filter(memberships__user=user).annotate(role=F("memberships__role"))
+        role: Value | F = Value(Role.OWNER.value)
+    else:
+        datasets, role = datasets.filter(memberships__user=user), F("memberships__role")
+    return datasets.annotate(role=role)  # type: ignore[no-redef]
 
 
 def open_dataset(user: User, slug: str, role: Role) -> Dataset:

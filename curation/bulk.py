@@ -33,6 +33,18 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
                 connection.connection.execute(sql, list(chain.from_iterable(batch)))
 
 
+def already_stored(model: type[Model], column: str, values: Sequence[T]) -> set[T]:
+    """Those of the values that the column holds. The ORM would take longer than the query."""
+    select = f"SELECT {connection.ops.quote_name(column)} FROM {model._meta.db_table} WHERE "
+    select += connection.ops.quote_name(column)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"{select} = ANY(%s)", [list(values)])
+        else:
+            cursor.execute(f"{select} IN ({','.join(['%s'] * len(values))})", values)
+        return {row[0] for row in cursor.fetchall()}
+
+
 def insert_selected(model: type[Model], source: QuerySet[Any], **columns: Expression | F) -> int:
     """INSERT … SELECT: one new row for each row of `source`."""
     selected = source.values(**{f"new_{name}": value for name, value in columns.items()})

@@ -8,9 +8,13 @@ from celery import signals
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils.module_loading import import_string
+from kombu.transport import sqlalchemy
 
 from jobs import actions, lease
 from jobs.broker import app
+
+# Not a transport option, because this transport hands all of those to SQLAlchemy.
+sqlalchemy.Transport.polling_interval = 0.2
 
 PRESENCE_SECONDS = 4
 log = logging.getLogger(__name__)

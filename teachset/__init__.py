@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -11,3 +12,6 @@ if str(APPS_ROOT) not in sys.path:
     sys.path.insert(0, str(APPS_ROOT))
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "teachset.settings"
+
+# By default Python looks for cycles after 700 new objects, which slows start-up and every batch.
+gc.set_threshold(50_000)

@@ -16,12 +16,12 @@ import psutil
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from jobs.broker import app
-from teachset import APPS_ROOT
+from teachset import APPS_ROOT, embedded_broker
 from trainer.gpu import gpu_in_use
 
 START_SECONDS = 60
 STOP_SECONDS = 6
+QUIET_AS_ROOT = "ignore:You're running the worker with superuser"  # as in many containers
 
 
 class Supervisor:
@@ -43,13 +43,14 @@ class Supervisor:
     def run(self, on_ready: Callable[[], None]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: self._stop.set())
-        _reset_embedded_broker()
+        embedded_broker.reset()
         try:
             for name in self._commands():
                 self._spawn(name)
             if self._wait_until_serving():
                 on_ready()
-            while not self._stop.wait(1):
+            while not self._stop.wait(2):
+                embedded_broker.forget_delivered()
                 for name in self._exited():
                     print(f"The {name} stopped. Starting it again.", file=sys.stderr)
                     self._spawn(name)
@@ -75,7 +76,7 @@ class Supervisor:
 
     def _spawn(self, name: str) -> None:
         self._children[name] = psutil.Popen(
-            [sys.executable, "-P", "-m", *self._commands()[name].split()],
+            [sys.executable, "-P", "-W", QUIET_AS_ROOT, "-m", *self._commands()[name].split()],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; their logs go to stderr
             cwd=settings.HOME,
@@ -113,14 +114,3 @@ def _search_path() -> str:
     """Lets the children find `teachset` in a checkout that was never installed."""
     checkout = APPS_ROOT if (APPS_ROOT / "manage.py").exists() else ""
     return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
-
-
-def _reset_embedded_broker() -> None:
-    """Its messages only wake workers, so it starts empty. Workers would race to make its tables."""
-    if settings.REDIS_URL:
-        return
-    for path in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
-        path.unlink()
-    with app.connection_for_write() as connection:
-        for queue in ("default", "cpu", "gpu"):
-            connection.default_channel.queue_declare(queue)

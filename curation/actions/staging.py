@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from curation.bulk import insert_rows
+from curation.bulk import already_stored, insert_rows
 from curation.formats.records import Record
 from curation.models import Change, Conflict, Example, Import, Revision, Status
 from curation.models.examples import pack_alternatives, unpack_alternatives
@@ -32,7 +32,7 @@ def stage(upload: Import, change: Change, records: list[Record]) -> None:
     """Add the new inputs, and offer the other rows' outputs to the examples that exist."""
     dataset = change.dataset
     keys = [dataset.key_of(record.input) for record in records]
-    taken = set(Example.objects.filter(key__in=keys).values_list("key", flat=True))
+    taken = already_stored(Example, "key", keys)
     new, repeats = [], []
     for key, record in zip(keys, records, strict=True):
         if key in taken:
@@ -105,7 +105,7 @@ def _look_up(change: Change, keys: set[bytes]) -> dict[bytes, _Known]:
 
 
 def _answers_by_example(rows: Iterable[tuple[int, str | None, str]]) -> dict[int, set[str]]:
-    answers = defaultdict(set)
+    answers: dict[int, set[str]] = defaultdict(set)
     for example_id, output, alternatives in rows:
         answers[example_id] |= _answers(output, alternatives)
     return answers

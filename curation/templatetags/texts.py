@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from django import template
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from curation.queries.examples import MOST_COUNTED
@@ -22,7 +22,7 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset escapes HTM
 @register.filter
 @lru_cache(maxsize=64)
 def markdown(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(text))
+    return SafeString(_MARKDOWN.render(text))
 
 
 @register.filter

@@ -104,7 +104,7 @@ class Imports(ImportRoute):
     def post(self, request: Request, slug: str) -> Response:
         """Upload a file and import it in the background."""
         dataset = self.dataset(Role.OWNER)
-        body = UploadSerializer(data=request.data.dict())  # in a form, absent would mean false
+        body = UploadSerializer(data=dict(request.data.items()))  # else absent would mean false
         body.is_valid(raise_exception=True)
         upload = importing.receive(dataset, self.user, body.validated_data["file"])
         if body.validated_data["start"]:

@@ -39,10 +39,10 @@ def one_import(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     values = request.POST.dict() if request.method == "POST" else _last_choices(upload)
     options = read_options({**values, "header": not values.get("no_header")})
     if "start" in values or "dry_run" in values:
-        flags = {name: name in values for name in ("skip_refused", "dry_run")}
+        flags: dict[str, Any] = {name: name in values for name in ("skip_refused", "dry_run")}
         importing.start(upload, options, split=values.get("split", ""), **flags)
         return redirect(upload)
-    context = {"dataset": dataset, "upload": upload}
+    context: dict[str, Any] = {"dataset": dataset, "upload": upload}
     if upload.file and not upload.change_id and not (upload.job and upload.job.is_active):
         preview, form = preview_of(upload, options), ImportForm(initial=values)
         form.offer(preview.columns, preview.options)
