@@ -20,7 +20,7 @@ HUGE_HELD_OUT, HUGE = 100, 900
 def rows():
     rows = rows_of(numerals(1000), validation=100, test=100)
     rows[700] |= {"input": "2888", "output": "MMDCCCLXXVVIII"}
-    rows[701] |= {"input": "1193", "output": "DCCXLV"}
+    rows[701] |= {"output": "DCCXLV"}
     rows[702] |= {"input": "3678", "output": "MMMDCL"}
     rows[HUGE_HELD_OUT]["input"] = "7" * 50_000
     rows[HUGE]["output"] = "I" * 50_000
@@ -58,8 +58,8 @@ def test_the_planted_errors_are_the_suspects(roman, rows):
 
 
 def test_doubts_point_at_the_wrong_symbol_and_at_the_cut(roman):
-    assert roman.scores[700]["doubts"][0] == (9, 10)
-    assert roman.scores[702]["doubts"] == [(6, 6)]
+    assert roman.scores[700]["doubts"][0] == [9, 10]
+    assert roman.scores[702]["doubts"] == [[6, 6]]
 
 
 def test_a_huge_example_is_left_out_of_training_but_not_of_the_test(roman):
@@ -142,9 +142,9 @@ def test_it_copies_unseen_symbols_and_can_answer_with_nothing(tmp_path):
 
 
 def test_long_outputs_are_written_whole_and_are_not_suspects(tmp_path):
-    ending = " and then ".join(nonsense(25))
-    pairs = [(word, word + ending * (word[0] < "c")) for word in nonsense(200)]
+    ending = " " + " ".join(nonsense(200))
+    pairs = [(word, word[0] + ending * (word[0] < "c")) for word in nonsense(200)]
     outcome = train(tmp_path, rows_of(pairs))
     [[answer]] = load(tmp_path / protocol.MODEL).predict(["bdkf"])
-    assert answer.text == "bdkf" + ending
+    assert answer.text == "b" + ending
     assert not any(score["suspect"] for score in outcome.scores.values())

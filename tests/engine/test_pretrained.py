@@ -48,7 +48,7 @@ def test_it_learns_to_write_maths_and_line_breaks_exactly(tuned, model):
 
 def test_a_cut_off_rewrite_is_the_first_suspect(tuned):
     worst = max(tuned.scores.values(), key=lambda score: score["score"])
-    assert (worst["id"], worst["suggestion"], worst["suspect"]) == (30, MATHS, True)
+    assert (worst["id"], worst["suspect"], worst["doubts"]) == (30, True, [[8, 8]])
 
 
 def test_it_counts_what_was_too_long(tuned):

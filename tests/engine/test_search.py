@@ -7,7 +7,7 @@ from trainer.engine.search import search
 
 END, A, B = 0, 1, 2
 # After the start, A is likelier than B; but B is surely the end, and A seldom.
-NEXT = torch.tensor([[0.0, 0.6, 0.4], [0.4, 0.3, 0.3], [1.0, 0.0, 0.0]]).log()
+NEXT = torch.tensor([[0.0, 0.6, 0.4], [0.4, 0.25, 0.35], [1.0, 0.0, 0.0]]).log()
 
 
 def find(table, limits, width):
@@ -21,7 +21,7 @@ def test_a_wider_search_finds_what_greed_misses():
     assert [beam.symbols for beam in find(NEXT, [9], 1)[0]] == [[A]]
     [beams] = find(NEXT, [9], 3)
     assert [beam.symbols for beam in beams] == [[B], [A], [A, B]]
-    assert [math.exp(beam.log_prob) for beam in beams] == pytest.approx([0.4, 0.24, 0.18])
+    assert [math.exp(beam.log_prob) for beam in beams] == pytest.approx([0.4, 0.24, 0.21])
 
 
 def test_a_beam_that_never_ends_stops_at_its_own_limit():

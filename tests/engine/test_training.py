@@ -10,8 +10,10 @@ from tests.engine.runs import numerals
 from trainer.engine import checkpoint
 from trainer.engine.errors import EngineError
 from trainer.engine.examples import Example
+from trainer.engine.interface import Design
 from trainer.engine.protocol import Settings
 from trainer.engine.schedule import Schedule
+from trainer.engine.scratch.network import Network
 from trainer.engine.scratch.recipe import scratch_recipe
 from trainer.engine.trainee import Trainee
 from trainer.engine.training import Training
@@ -25,18 +27,18 @@ class Killed(Exception):
 
 def ensemble(steps=6):
     torch.manual_seed(0)
-    recipe = scratch_recipe(EXAMPLES, Settings(), torch.device("cpu"))
-    recipe.model.members = recipe.model.members[:4]
-    pairs = [recipe.model.encode(e.input, e.output) for e in EXAMPLES]
-    return recipe.model, replace(recipe.plan, steps=steps, checks=3), pairs
+    design = scratch_recipe(EXAMPLES, Settings(), torch.device("cpu")).default
+    model = design.model
+    model.members = [Network(model.shape, backwards=n % 2 == 1) for n in range(4)]
+    pairs = [model.encode(e.input, e.output) for e in EXAMPLES]
+    return model, replace(design.plan, steps=steps, checks=3), pairs
 
 
 def train(path, on_event=lambda event: None, run_key="key"):
     model, plan, pairs = ensemble()
     ticks = []
     trainees = Training(
-        model.members,
-        plan,
+        Design(model, plan),
         pairs[10:],
         pairs[:10],
         seed=0,
@@ -116,7 +118,7 @@ def test_training_goes_on_with_smaller_batches_after_running_out_of_memory(monke
 
 def test_a_nan_loss_is_a_clear_failure():
     model, plan, pairs = ensemble()
-    model.members[0].mix.weight.data.fill_(torch.nan)
+    model.members[0].encoder.merge.weight.data.fill_(torch.nan)
     with pytest.raises(EngineError, match="NaN"):
         Trainee(model.members[0], pairs, plan, [0]).advance(1, tick=lambda: None)
 
@@ -124,7 +126,7 @@ def test_a_nan_loss_is_a_clear_failure():
 def test_training_ends_early_once_validation_stops_improving():
     model, plan, pairs = ensemble()
     frozen = replace(plan, steps=40, checks=20, rate=0.0, at_once=1)
-    training = Training(model.members, frozen, pairs, pairs, seed=0, on_progress=lambda _: None)
+    training = Training(Design(model, frozen), pairs, pairs, seed=0, on_progress=lambda _: None)
     [trainee] = training.run()
     assert trainee.standing.step < 35
 

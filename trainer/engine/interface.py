@@ -124,6 +124,13 @@ class Model(ABC):
         """Write the weights. Returns what else it takes to load them, as JSON values."""
 
 
+class Audit(NamedTuple):
+    """A reading of all the training labels."""
+
+    after: float  # this share of the steps
+    weight: float  # in their scores
+
+
 @dataclass(frozen=True)
 class Plan:
     """How to train each member. It counts steps, never seconds, so that runs repeat."""
@@ -135,16 +142,25 @@ class Plan:
     capacity: int  # symbols that go through the network at once
     checks: int  # how often the validation examples are read
     checked: int  # and how many of them at most
-    audits: int  # how often the training labels are read, the last time at the end
+    audits: Sequence[Audit]  # in order; the last one is at the end
     at_once: int = 1  # members that train side by side
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Design:
     model: Model  # not yet trained
     plan: Plan
+    scout: "Design | None" = None  # the same in small
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The designs that a run chooses from. They all encode text alike."""
+
+    default: Design
     training_share: float  # of the run's time, roughly
-    scout: tuple[Model, Plan] | None = None  # a far cheaper model, tried first
+    rivals: Sequence[Design] = ()
+    scout_may_win: bool = True
 
 
 def readings(log_probs: Tensor, target: Tensor, lengths: Sequence[int]) -> list[Reading]:

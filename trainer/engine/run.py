@@ -19,15 +19,13 @@ from trainer.engine.figures import pair_figures, rewrite_figures
 from trainer.engine.interface import Model, Recipe
 from trainer.engine.notices import notices
 from trainer.engine.protocol import HeldOutAnswer, Result, Settings
+from trainer.engine.scouting import Course
 from trainer.engine.scratch.recipe import scratch_recipe
-from trainer.engine.suspects import disputed, score_labels
-from trainer.engine.trainee import Trainee
-from trainer.engine.training import FEWEST_TO_STOP_ON, Training
+from trainer.engine.suspects import PAIRS, REWRITES, disputed, score_labels
 
 FEWEST_TO_TRAIN = 5
-FIGURES = {"pairs": pair_figures, "rewrites": rewrite_figures}
+KINDS = {"pairs": (pair_figures, PAIRS), "rewrites": (rewrite_figures, REWRITES)}
 INPUTS_PER_REPORT = 250
-SCOUT_SHARE = 0.04  # of the progress bar
 
 
 def run(folder: Path, reporter: Reporter) -> None:
@@ -38,26 +36,36 @@ def run(folder: Path, reporter: Reporter) -> None:
     device = choose_device(settings.device)
     recipe = _recipe(splits.train, settings, device, reporter)
 
-    fits = recipe.model.fits
+    fits, encode = recipe.default.model.fits, recipe.default.model.encode
     usable = [example for example in splits.train if fits(example.input, example.output)]
     _require_enough(usable)
-    checkpoint = Checkpoint(folder / protocol.CHECKPOINT, _run_key(folder))
-    model, trainees = _train(recipe, usable, splits.validation, settings, checkpoint, reporter)
+    model, trainees = Course(
+        pairs=[encode(example.input, example.output) for example in usable],
+        validation=[
+            encode(e.input, e.output) for e in splits.validation if fits(e.input, e.output)
+        ],
+        seed=settings.seed % 2**32,
+        checkpoint=Checkpoint(folder / protocol.CHECKPOINT, _run_key(folder)),
+        reporter=reporter,
+    ).train(recipe)
     models.save(model, folder / protocol.MODEL)
 
+    figures, scoring = KINDS[settings.kind]
     readings = list(zip(*(trainee.readings() for trainee in trainees), strict=True))
     asked = [*disputed(usable, readings), *splits.validation, *splits.test]
     stage = reporter.stage("Measuring accuracy and looking for wrong labels", recipe.training_share)
-    answers = _answer(model, {example.input for example in asked}, recipe.plan.at_once, stage)
-    _write(folder / protocol.SCORES, score_labels(model, usable, readings, answers))
+    answers = _answer(
+        model, {example.input for example in asked}, recipe.default.plan.at_once, stage
+    )
+    _write(folder / protocol.SCORES, score_labels(model, scoring, usable, readings, answers))
     _write(folder / protocol.PREDICTIONS, _held_out_answers(splits, answers))
 
     held_out = [*splits.validation, *splits.test]
     cut = sum(not fits(example.input, example.output) for example in held_out)
     left_out = len(splits.train) - len(usable)
     result = Result(
-        validation=FIGURES[settings.kind](splits.validation, answers, splits.train),
-        test=FIGURES[settings.kind](splits.test, answers, splits.train),
+        validation=figures(splits.validation, answers, splits.train),
+        test=figures(splits.test, answers, splits.train),
         trained_on=len(usable),
         too_long=left_out + cut,
         notices=notices(splits, left_out=left_out, cut=cut, longest=model.lengths.longest),
@@ -87,43 +95,6 @@ def _recipe(
     from trainer.engine.pretrained.recipe import pretrained_recipe  # transformers is slow to import
 
     return pretrained_recipe(examples, settings, device)
-
-
-def _train(
-    recipe: Recipe,
-    examples: Sequence[Example],
-    validation: Sequence[Example],
-    settings: Settings,
-    checkpoint: Checkpoint,
-    reporter: Reporter,
-) -> tuple[Model, list[Trainee]]:
-    """The scout if it solves the task, which takes seconds, and otherwise the full model."""
-    model, seed = recipe.model, settings.seed % 2**32
-    pairs = [model.encode(example.input, example.output) for example in examples]
-    checked = [model.encode(e.input, e.output) for e in validation if model.fits(e.input, e.output)]
-
-    if recipe.scout and len(checked) >= FEWEST_TO_STOP_ON:
-        scout, plan = recipe.scout
-        progress = reporter.stage("Training", 0.0, SCOUT_SHARE)
-        training = Training(scout.members, plan, pairs, checked, seed=seed, on_progress=progress)
-        trainees = training.run()
-        if training.solved:
-            for point in training.history.curve:
-                reporter.send(point)
-            return scout, trainees
-
-    trainees = Training(
-        model.members,
-        recipe.plan,
-        pairs,
-        checked,
-        seed=seed,
-        on_progress=reporter.stage("Training", SCOUT_SHARE, recipe.training_share),
-        on_event=reporter.send,
-        checkpoint=checkpoint,
-    ).run()
-    model.settle(len(trainees), checked or pairs)
-    return model, trainees
 
 
 def _answer(

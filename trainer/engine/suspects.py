@@ -1,6 +1,7 @@
 """From what the members made of each training label to a score that people can act on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,9 +9,41 @@ from trainer.engine.examples import Example
 from trainer.engine.interface import Floats, Model, Reading
 from trainer.engine.protocol import Score
 
-SUSPECT_ABOVE = 2.0
+MOST_DOUBTS = 3
 
 Readings = Sequence[Sequence[Reading]]  # for each example, one from each member
+
+
+class Scoring(NamedTuple):
+    scores: Callable[[Readings], Floats]
+    suspect_above: float
+
+
+def pair_scores(readings: Readings) -> Floats:
+    """The log odds against a label's worst symbol, by the members that object to it least.
+
+    An unusual but right label wins some members over. A wrong one convinces none.
+    """
+    worst = np.array([[reading.margins.max() for reading in each] for each in readings])
+    return _regardless_of_length(np.quantile(worst, 0.1, axis=1), readings)
+
+
+def rewrite_scores(readings: Readings) -> Floats:
+    """The most striking of three signs, each roughly in standard deviations.
+
+    Free text always has surprising words, so a single one counts for less than a whole strange
+    text or an end that comes too soon.
+    """
+    losses = [np.mean([reading.losses for reading in each], axis=0) for each in readings]
+    whole = _standardised(np.array([each.mean() for each in losses]))
+    word = _standardised(_regardless_of_length(np.array([each.max() for each in losses]), readings))
+    end = np.array([each[-1] for each in losses])
+    scores: Floats = np.max([whole, word / 3, (end - np.median(end)) / 2.5], axis=0)
+    return scores
+
+
+PAIRS = Scoring(pair_scores, suspect_above=1.25)
+REWRITES = Scoring(rewrite_scores, suspect_above=2.5)
 
 
 def disputed(examples: Sequence[Example], readings: Readings) -> list[Example]:
@@ -19,21 +52,23 @@ def disputed(examples: Sequence[Example], readings: Readings) -> list[Example]:
 
 
 def score_labels(
-    model: Model, examples: Sequence[Example], readings: Readings, answers: Mapping[str, str]
+    model: Model,
+    scoring: Scoring,
+    examples: Sequence[Example],
+    readings: Readings,
+    suggestions: Mapping[str, str],
 ) -> list[Score]:
-    scores = []
-    for example, each in zip(examples, readings, strict=True):
-        score = float(np.mean([reading.losses.max() for reading in each]))
-        scores.append(
-            Score(
-                id=example.id,
-                score=score,
-                suspect=score > SUSPECT_ABOVE,
-                suggestion=answers.get(example.input, example.output),
-                doubts=_doubts(model.spans(example.output), _margins(each)),
-            )
+    scores = scoring.scores(readings).tolist()
+    return [
+        Score(
+            id=example.id,
+            score=round(score, 4),
+            suspect=score > scoring.suspect_above,
+            suggestion=suggestions.get(example.input, example.output),
+            doubts=_doubts(model.spans(example.output), _margins(each)),
         )
-    return scores
+        for example, each, score in zip(examples, readings, scores, strict=True)
+    ]
 
 
 def _margins(readings: Sequence[Reading]) -> Floats:
@@ -42,4 +77,21 @@ def _margins(readings: Sequence[Reading]) -> Floats:
 
 
 def _doubts(spans: Sequence[tuple[int, int]], margins: Floats) -> list[tuple[int, int]]:
-    return sorted({span for span, margin in zip(spans, margins, strict=True) if margin > 0})
+    worst = np.argsort(-margins, kind="stable")[: MOST_DOUBTS + len(margins) // 50]
+    return sorted({spans[place] for place in worst if margins[place] > 0})
+
+
+def _regardless_of_length(worst: Floats, readings: Readings) -> Floats:
+    """The worst of many symbols is worse by chance alone. Take that trend away."""
+    lengths = np.log([len(each[0].losses) for each in readings])
+    lengths -= lengths.mean()
+    slope = lengths @ worst / max(lengths @ lengths, 1.0)
+    adjusted: Floats = worst - max(slope, 0) * lengths
+    return adjusted
+
+
+def _standardised(values: Floats) -> Floats:
+    """By the median and its deviation, which the wrong labels themselves do not move."""
+    centred = values - np.median(values)
+    standardised: Floats = centred / max(1.48 * np.median(np.abs(centred)), 0.25)
+    return standardised

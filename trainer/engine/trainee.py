@@ -42,7 +42,7 @@ class Trainee:
         self.standing = Standing(Schedule.of(plan.steps))
         self.optimizer = Optimizer(member, member.whitened(), plan.weight_decay)
         self.batcher = Batcher(plan.capacity)
-        # Sums over the audits, for every target symbol of every pair: losses, then margins.
+        # Weighted sums over the audits, for every target symbol of every pair: losses, then margins.
         self._audited = torch.zeros(2, sum(len(pair.target) for pair in pairs))
         self._read_in_this_audit = 0
         self._batches_per_epoch = math.ceil(len(pairs) / plan.batch_size)
@@ -57,7 +57,7 @@ class Trainee:
     def progress(self) -> float:
         standing, per_step = self.standing, READS_PER_LESSON * self.plan.batch_size
         read = standing.audits * len(self.pairs) + self._read_in_this_audit
-        total = standing.schedule.last_step * per_step + self.plan.audits * len(self.pairs)
+        total = standing.schedule.last_step * per_step + len(self.plan.audits) * len(self.pairs)
         return min(1.0, (standing.step * per_step + read) / total)
 
     def tensors(self) -> dict[str, Tensor]:
@@ -70,8 +70,9 @@ class Trainee:
             losses.append(self._step())
             tick()
         standing.train_loss = fmean(losses)
-        if standing.step * self.plan.audits >= (standing.audits + 1) * last_step or self.finished:
-            self._audit(tick)
+        for audit in self.plan.audits[standing.audits :]:
+            if standing.step >= audit.after * last_step:
+                self._audit(audit.weight / sum(each.weight for each in self.plan.audits), tick)
 
     def finish_within(self, steps: int) -> None:
         self.standing.schedule = self.standing.schedule.shortened(self.standing.step, max(1, steps))
@@ -84,8 +85,7 @@ class Trainee:
     def readings(self) -> list[Reading]:
         """For each training pair, the mean over the audits."""
         ends = np.cumsum([len(pair.target) for pair in self.pairs])
-        means = (self._audited / self.standing.audits).numpy()
-        return [Reading(*part) for part in np.split(means, ends[:-1], axis=1)]
+        return [Reading(*part) for part in np.split(self._audited.numpy(), ends[:-1], axis=1)]
 
     def _step(self) -> float:
         standing, batch = self.standing, self._next_batch()
@@ -119,8 +119,8 @@ class Trainee:
         return [self.pairs[i] for i in self._epoch[1][place]]
 
     @torch.no_grad()
-    def _audit(self, tick: Callable[[], None]) -> None:
-        """Read every training label. Wrong ones stand out most before they are memorised."""
+    def _audit(self, weight: float, tick: Callable[[], None]) -> None:
+        """Read every training label."""
 
         def read(pairs: list[Pair]) -> list[Reading]:
             self._read_in_this_audit += len(pairs)
@@ -129,6 +129,6 @@ class Trainee:
 
         self.member.eval()
         readings = self.batcher.map(read, self.pairs, self.member.cost)
-        self._audited += torch.from_numpy(np.concatenate(readings, axis=1))
+        self._audited += weight * torch.from_numpy(np.hstack(readings))
         self._read_in_this_audit = 0
         self.standing.audits += 1

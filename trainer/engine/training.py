@@ -10,7 +10,7 @@ import numpy as np
 from torch import Tensor
 
 from trainer.engine.checkpoint import Checkpoint
-from trainer.engine.interface import Member, Pair, Plan
+from trainer.engine.interface import Design, Pair
 from trainer.engine.protocol import CurvePoint, Event
 from trainer.engine.trainee import Standing, Trainee
 
@@ -30,8 +30,7 @@ class History:
 class Training:
     def __init__(
         self,
-        members: Sequence[Member],
-        plan: Plan,
+        design: Design,
         pairs: Sequence[Pair],
         validation: Sequence[Pair],
         *,
@@ -40,6 +39,7 @@ class Training:
         on_event: Callable[[Event], None] = lambda event: None,
         checkpoint: Checkpoint | None = None,
     ) -> None:
+        members, plan = design.model.members, design.plan
         self.trainees = [Trainee(m, pairs, plan, [seed, i]) for i, m in enumerate(members)]
         sample = np.random.default_rng(0).permutation(len(validation))[: plan.checked]
         self.validation = [validation[i] for i in sample]

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from trainer.engine.examples import Example
-from trainer.engine.interface import Lengths, Plan, Recipe
+from trainer.engine.interface import Audit, Design, Lengths, Plan, Recipe
 from trainer.engine.pretrained.hub import fetch
 from trainer.engine.pretrained.lossless import LosslessTokenizer
 from trainer.engine.pretrained.model import FineTuned, Task
@@ -15,7 +15,7 @@ from trainer.engine.pretrained.network import Network
 from trainer.engine.protocol import Settings
 
 DEFAULT_MODEL = {"cpu": "google/flan-t5-small", "cuda": "google/flan-t5-large"}
-SYMBOLS_TO_READ = {"cpu": 450_000, "cuda": 3_000_000}  # in training, at standard effort
+SYMBOLS_TO_READ = {"cpu": 520_000, "cuda": 3_000_000}  # in training, at standard effort
 CAPACITY = {"cpu": 1_400, "cuda": 16_000}
 EFFORT = {"quick": 0.2, "standard": 1.0, "thorough": 4.0}
 LONGEST = 1024  # symbols; attention costs the square of it
@@ -48,18 +48,20 @@ def pretrained_recipe(
 
     symbols_per_step = BATCH_SIZE * (1 + sum(map(sum, sizes)) / max(1, len(sizes)))
     wanted = max(FEWEST_STEPS, EPOCHS * len(sizes) / BATCH_SIZE)
-    steps = min(wanted, SYMBOLS_TO_READ[device.type] / symbols_per_step)
+    affordable = SYMBOLS_TO_READ[device.type] / symbols_per_step
+    steps = math.ceil(min(wanted, affordable) * EFFORT[settings.effort])
+    epochs = steps * BATCH_SIZE // max(1, len(sizes))
     plan = Plan(
-        steps=math.ceil(steps * EFFORT[settings.effort]),
+        steps=steps,
         batch_size=BATCH_SIZE,
         rate=_rate(inner),
         weight_decay=0.0,
         capacity=CAPACITY[device.type],
         checks=20,
         checked=25 if thrifty else 200,
-        audits=1 if thrifty else 3,
+        audits=[Audit(0.25, 2), Audit(1, 1)] if epochs >= 3 else [Audit(1, 1)],
     )
-    return Recipe(model, plan, training_share=0.65)
+    return Recipe(Design(model, plan), training_share=0.65)
 
 
 def _freeze(inner: Any, *, lower_encoder: bool) -> None:
