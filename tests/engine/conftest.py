@@ -4,6 +4,13 @@ import pytest
 import torch
 
 
+@pytest.fixture(scope="package", autouse=True)
+def _ordinary_floats_afterwards():
+    """A run sets its process up for itself, and some of these run in pytest's."""
+    yield
+    torch.set_flush_denormal(False)
+
+
 @pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
     """An untrained T5 in a folder. Its tokenizer loses what the real one does, and more."""

@@ -142,9 +142,16 @@ def test_it_copies_unseen_symbols_and_can_answer_with_nothing(tmp_path):
 
 
 def test_long_outputs_are_written_whole_and_are_not_suspects(tmp_path):
-    ending = " " + " ".join(nonsense(200))
-    pairs = [(word, word[0] + ending * (word[0] < "c")) for word in nonsense(200)]
-    outcome = train(tmp_path, rows_of(pairs))
-    [[answer]] = load(tmp_path / protocol.MODEL).predict(["bdkf"])
-    assert answer.text == "b" + ending
+    words = nonsense(60)
+    recital = " ".join(words)
+    outcome = train(tmp_path, rows_of([(w, recital if w[0] < "e" else "no") for w in words]))
+    [[long], [short]] = load(tmp_path / protocol.MODEL).predict(["bdkf", "mdkf"])
+    assert (long.text, short.text) == (recital, "no")
     assert not any(score["suspect"] for score in outcome.scores.values())
+
+
+def test_a_task_that_the_first_scout_fails_goes_to_the_cursor(tmp_path):
+    pairs = [(word, word.replace("ab", "X").upper()) for word in nonsense(150, 8, 12)]
+    outcome = train(tmp_path, rows_of(pairs, validation=40, test=50), effort="standard")
+    assert outcome.result["test"]["accuracy"] >= 0.9
+    assert load(tmp_path / protocol.MODEL).shape.cursor

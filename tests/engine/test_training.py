@@ -10,11 +10,12 @@ from tests.engine.runs import numerals
 from trainer.engine import checkpoint
 from trainer.engine.errors import EngineError
 from trainer.engine.examples import Example
-from trainer.engine.interface import Design
+from trainer.engine.interface import Design, Pair
 from trainer.engine.protocol import Settings
 from trainer.engine.schedule import Schedule
 from trainer.engine.scratch.network import Network
 from trainer.engine.scratch.recipe import scratch_recipe
+from trainer.engine.scratch.symbols import END
 from trainer.engine.trainee import Trainee
 from trainer.engine.training import Training
 
@@ -114,6 +115,20 @@ def test_training_goes_on_with_smaller_batches_after_running_out_of_memory(monke
     monkeypatch.setattr(member, "loss", cramped)
     Trainee(member, pairs, plan, [0]).advance(3, tick=lambda: None)  # one epoch
     assert all(pair in learned for pair in pairs)
+
+
+@pytest.mark.parametrize("cursor", [False, True])
+def test_decoding_step_by_step_agrees_with_reading_a_whole_target(cursor):
+    model, _, pairs = ensemble()
+    network = Network(replace(model.shape, cursor=cursor), backwards=True)
+    sources = [pair.source for pair in pairs[:4]]
+    with torch.no_grad():
+        found = network.write(network.encode(sources), [30] * 4, width=8)
+        for source, beams in zip(sources, found, strict=True):
+            ended = [beam for beam in beams if len(beam.symbols) < 30]
+            read = network.read([Pair(source, [*beam.symbols, END]) for beam in ended])
+            expected = [-reading.losses.sum() for reading in read]
+            assert [beam.log_prob for beam in ended] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_nan_loss_is_a_clear_failure():

@@ -18,6 +18,8 @@ def main(folder: Path) -> int:
     os.dup2(2, 1)
     threading.Thread(target=keep_in_touch, args=[reporter], daemon=True).start()
 
+    # OpenMP threads spin while they wait, which is ruinous when the site needs a core too.
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
     from trainer.engine.run import run  # torch takes seconds to load; cancel works meanwhile
 
     try:

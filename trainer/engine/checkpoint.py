@@ -41,7 +41,7 @@ class Checkpoint:
     def restore(self, tensors: Mapping[str, Tensor]) -> Any:
         """Fill `tensors` in place and return the notes, or None if there is nothing to resume."""
         try:
-            saved = safe_open(self.path, "pt")
+            saved: Any = safe_open(self.path, "pt")
         except (OSError, SafetensorError):
             return None
         with saved:

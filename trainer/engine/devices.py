@@ -11,6 +11,7 @@ from trainer.engine.errors import EngineError
 def choose_device(wanted: str) -> torch.device:
     if wanted != "cpu" and torch.cuda.is_available():
         torch.set_float32_matmul_precision("high")
+        torch.linalg.eigh(torch.eye(2, device="cuda"))  # its library cannot load from two threads
         return torch.device("cuda")
     if wanted == "cuda":
         raise EngineError("This run asks for a GPU, and torch finds none. Train on the CPU.")

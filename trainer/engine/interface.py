@@ -146,7 +146,7 @@ class Plan:
     at_once: int = 1  # members that train side by side
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Design:
     model: Model  # not yet trained
     plan: Plan

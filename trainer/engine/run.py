@@ -29,6 +29,15 @@ INPUTS_PER_REPORT = 250
 
 
 def run(folder: Path, reporter: Reporter) -> None:
+    try:
+        _run(folder, reporter)
+    except torch.OutOfMemoryError:  # outside any batch, so a smaller one would not help
+        raise EngineError(
+            "The model does not fit in the GPU's memory. Choose a smaller model, or free the GPU."
+        ) from None
+
+
+def _run(folder: Path, reporter: Reporter) -> None:
     started = time.monotonic()
     settings = Settings(**json.loads((folder / protocol.SETTINGS).read_text(encoding="utf-8")))
     splits = split_rows(read_rows(folder / protocol.SNAPSHOT), reverse=settings.reverse)

@@ -38,7 +38,7 @@ def rewrite_scores(readings: Readings) -> Floats:
     whole = _standardised(np.array([each.mean() for each in losses]))
     word = _standardised(_regardless_of_length(np.array([each.max() for each in losses]), readings))
     end = np.array([each[-1] for each in losses])
-    scores: Floats = np.max([whole, word / 3, (end - np.median(end)) / 2.5], axis=0)
+    scores: Floats = np.maximum(np.maximum(whole, word / 3), (end - np.median(end)) / 2.5)
     return scores
 
 
@@ -93,5 +93,5 @@ def _regardless_of_length(worst: Floats, readings: Readings) -> Floats:
 def _standardised(values: Floats) -> Floats:
     """By the median and its deviation, which the wrong labels themselves do not move."""
     centred = values - np.median(values)
-    standardised: Floats = centred / max(1.48 * np.median(np.abs(centred)), 0.25)
+    standardised: Floats = centred / max(1.48 * float(np.median(np.abs(centred))), 0.25)
     return standardised

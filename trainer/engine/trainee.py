@@ -31,7 +31,7 @@ class Standing:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Standing":
-        return cls(**fields | {"schedule": Schedule(*fields["schedule"])})
+        return cls(Schedule(*fields.pop("schedule")), **fields)
 
 
 class Trainee:
@@ -42,7 +42,7 @@ class Trainee:
         self.standing = Standing(Schedule.of(plan.steps))
         self.optimizer = Optimizer(member, member.whitened(), plan.weight_decay)
         self.batcher = Batcher(plan.capacity)
-        # Weighted sums over the audits, for every target symbol of every pair: losses, then margins.
+        # Weighted sums over the audits, for each symbol of each target: losses, then margins.
         self._audited = torch.zeros(2, sum(len(pair.target) for pair in pairs))
         self._read_in_this_audit = 0
         self._batches_per_epoch = math.ceil(len(pairs) / plan.batch_size)

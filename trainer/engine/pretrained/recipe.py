@@ -14,7 +14,6 @@ from trainer.engine.pretrained.model import FineTuned, Task
 from trainer.engine.pretrained.network import Network
 from trainer.engine.protocol import Settings
 
-DEFAULT_MODEL = {"cpu": "google/flan-t5-small", "cuda": "google/flan-t5-large"}
 SYMBOLS_TO_READ = {"cpu": 520_000, "cuda": 3_000_000}  # in training, at standard effort
 CAPACITY = {"cpu": 1_400, "cuda": 16_000}
 EFFORT = {"quick": 0.2, "standard": 1.0, "thorough": 4.0}
@@ -29,7 +28,7 @@ FEWEST_STEPS = 150
 def pretrained_recipe(
     examples: Sequence[Example], settings: Settings, device: torch.device
 ) -> Recipe:
-    name = settings.pretrained or DEFAULT_MODEL[device.type]
+    name = settings.pretrained or default_model(device)
     inner, native = fetch(name)
     texts = [text for example in examples for text in (example.input, example.output)]
     tokenizer = LosslessTokenizer.fit(native, texts)
@@ -62,6 +61,14 @@ def pretrained_recipe(
         audits=[Audit(0.25, 2), Audit(1, 1)] if epochs >= 3 else [Audit(1, 1)],
     )
     return Recipe(Design(model, plan), training_share=0.65)
+
+
+def default_model(device: torch.device) -> str:
+    """The largest Flan-T5 that the device fine-tunes comfortably."""
+    if device.type == "cpu":
+        return "google/flan-t5-small"
+    gigabytes = torch.cuda.get_device_properties(device).total_memory / 2**30
+    return "google/flan-t5-large" if gigabytes > 30 else "google/flan-t5-base"
 
 
 def _freeze(inner: Any, *, lower_encoder: bool) -> None:

@@ -26,7 +26,7 @@ def track(start: Tensor, moves: Tensor, leaps: Tensor, fits: Tensor, lengths: Te
     weights, positions = start, []
     for move, leap, fit in zip(moves.unbind(1), leaps.unbind(1), fits.unbind(1), strict=True):
         flows = (weights[:, None] * move).flatten(1)
-        walked, leaping = nowhere.scatter_add(1, destinations, flows).split([size, 1], dim=1)
+        walked, leaping = torch.split(nowhere.scatter_add(1, destinations, flows), [size, 1], dim=1)
         arrived = torch.addcmul(walked, leaping, leap)
         positions.append(arrived / arrived.sum(1, keepdim=True))
         weights = positions[-1] * fit

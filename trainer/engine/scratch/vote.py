@@ -49,7 +49,7 @@ def vote(
         for source, each in zip(sources, candidates, strict=True)
         for symbols in each
     ]
-    losses = mean_losses(members, pairs, batcher).split([len(each) for each in candidates])
+    losses = torch.split(mean_losses(members, pairs, batcher), [len(each) for each in candidates])
     return [_ranked(*each, ctc_weight) for each in zip(candidates, losses, strict=True)]
 
 
