@@ -58,9 +58,12 @@ def main() -> None:
     parser.add_argument("--corrections", type=Path, help="its wrong rows; nothing is planted")
     parser.add_argument("--kind", default="pairs", choices=["pairs", "rewrites"])
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--effort", default="standard")
+    parser.add_argument("--rows", type=int, help="use only the first so many")
     arguments = parser.parse_args()
 
     records = read(arguments.file) if arguments.file else roman.records(arguments.seed)
+    records = records[: arguments.rows]
     if arguments.corrections:
         records = [record | {"split": "train"} for record in records]
         wrong = {record["input"]: "real" for record in read(arguments.corrections)}
@@ -69,7 +72,7 @@ def main() -> None:
         wrong = plant(records, arguments.seed)
     with fresh_site() as site:
         site.add(records, "--kind", arguments.kind)
-        _, cost = site.train("--seed", str(arguments.seed))
+        _, cost = site.train("--seed", str(arguments.seed), "--effort", arguments.effort)
         ranking = site.suspects()
 
     kinds = [wrong.get(row["input"]) for row in ranking]
