@@ -20,8 +20,8 @@ Sizes = Sequence[tuple[int, int]]  # of each input and output, in symbols
 
 LONGEST = 4000  # symbols
 LONG = 120  # symbols in a typical example: too few epochs fit for much dropout or for CTC
-CURSOR_MEAN_COST = 2000  # past either of these, the cursor is too slow or too large
-CURSOR_MOST_COST = 15_000
+CURSOR_MEAN_COST = 8000  # past either of these, the cursor is too slow or too large
+CURSOR_MOST_COST = 20_000
 MANY = 3000  # examples, from which wider networks and larger batches pay
 
 
@@ -103,16 +103,17 @@ def _plan(shape: Shape, effort: Effort, sizes: Sizes) -> tuple[int, Plan]:
 
     wanted = max(effort.fewest_steps, effort.epochs * count / batch_size)
     at_once = min(2, effort.most_members)
-    steps = math.ceil(min(wanted, seconds / at_once / step_seconds))
-    rounds = max(1, int(seconds / at_once / (steps * step_seconds)))
+    affordable = seconds / at_once / step_seconds  # steps, over all the rounds
+    rounds = max(1, round(affordable / wanted))
+    steps = math.ceil(min(wanted, affordable / rounds))
     return min(effort.most_members, rounds * at_once), Plan(
         steps=steps,
         batch_size=batch_size,
         rate=effort.rate * min(1, math.sqrt(batch_size / 16)),
         weight_decay=min(0.3, 200 / steps),  # what counts is the decay over the whole run
         capacity=CAPACITY,
-        checks=20 if steps < 400 else 40,
-        checked=200,
+        checks=20 if steps < 400 else 30,
+        checked=min(200, max(40, steps * batch_size // 40)),  # at a fraction of training's cost
         # By the end, rare patterns are learned; but a small dataset is memorised, errors and all.
         audits=[Audit(0.3, 1), Audit(0.55, 1), Audit(1, min(20, (count / 700) ** 2))],
         at_once=at_once,
