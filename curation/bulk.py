@@ -1,14 +1,13 @@
 """Writes of many rows, without a model instance for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Expression, F, Model, QuerySet
 
 T = TypeVar("T")
-SQLITE_VARIABLES = 32_766
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -19,24 +18,24 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     target = _target(model, columns)
-    with connection.cursor() as cursor:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
             return
-        # Many rows to a statement, because the search index flushes after each statement.
-        marks = f"({','.join('?' * len(columns))})"
-        for batch in batched(rows, SQLITE_VARIABLES // len(columns)):
-            sql = f"INSERT INTO {target} VALUES {','.join([marks] * len(batch))}"
-            with connection.wrap_database_errors:
-                connection.connection.execute(sql, list(chain.from_iterable(batch)))
+        # By way of a temporary table, because the search index flushes after every statement.
+        sqlite, marks = connection.connection, ",".join("?" * len(columns))
+        sqlite.execute(f"CREATE TEMPORARY TABLE new_rows ({', '.join(columns)})")
+        sqlite.executemany(f"INSERT INTO new_rows VALUES ({marks})", rows)
+        sqlite.execute(f"INSERT INTO {target} SELECT * FROM new_rows")
+        sqlite.execute("DROP TABLE new_rows")
 
 
 def already_stored(model: type[Model], column: str, values: Sequence[T]) -> set[T]:
     """Those of the values that the column holds. The ORM would take longer than the query."""
-    select = f"SELECT {connection.ops.quote_name(column)} FROM {model._meta.db_table} WHERE "
-    select += connection.ops.quote_name(column)
+    column = connection.ops.quote_name(column)
+    select = f"SELECT {column} FROM {model._meta.db_table} WHERE {column}"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute(f"{select} = ANY(%s)", [list(values)])

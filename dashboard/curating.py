@@ -12,7 +12,7 @@ from accounts.models import User
 from curation.actions import editing, importing
 from curation.formats.records import ReadOptions
 from curation.models import Change, Dataset, Import
-from curation.queries.examples import examples_of_change, selection
+from curation.queries.examples import examples_of, examples_of_change
 from jobs.foreground import in_turn, run_here
 from jobs.lease import Lease
 from labeling.actions.opening import follow_change, send_to_relabel
@@ -55,7 +55,7 @@ def act_on(
     """Do one of ACTIONS to a selection. Returns the number of examples that it applied to."""
     if not 0 < len(ids) <= MOST_SELECTED:
         raise ValidationError(f"Select from 1 to {MOST_SELECTED:,} examples first.")
-    examples = selection(dataset, ids)
+    examples = examples_of(dataset, ids)
     match action:
         case "relabel":
             return send_to_relabel(dataset, examples)

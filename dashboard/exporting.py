@@ -17,7 +17,7 @@ from curation.formats.hub import Card, write_folder
 from curation.formats.records import ExportRow
 from curation.formats.writing import FORMATS
 from curation.forms import FilterForm
-from curation.models import Dataset, Example, Snapshot, Status
+from curation.models import Dataset, Snapshot, Status
 from curation.queries.browsing import narrowed
 from curation.queries.exporting import CONTRIBUTORS, export_rows
 from curation.queries.versions import find_snapshot
@@ -69,7 +69,7 @@ class Export:
         rows = export_rows(
             dataset,
             snapshot.number if snapshot else dataset.head,
-            among=narrowed(dataset, Example.objects.filter(dataset=dataset), filters),
+            among=narrowed(dataset, filters),
             statuses=STATUSES.get(filters.status, [filters.status]),
             contributors=choices["contributors"] or "pseudonym",
         )

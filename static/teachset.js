@@ -13,7 +13,7 @@ on("keydown", (event) => {
   if (event.target.matches(".long textarea") && !event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
   if (event.repeat) return; // a held key must not approve a whole queue
-  if (submits) event.target.form.requestSubmit(byId(submits));
+  if (submits) byId(submits).click();
   else byId(movesTo).focus();
 });
 

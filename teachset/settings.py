@@ -60,8 +60,9 @@ SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",  # writers queue instead of failing on a lock upgrade
         "timeout": 120,
+        "cached_statements": 8,  # one with a batch of parameters takes megabytes
         "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-20000;"
             "PRAGMA journal_size_limit=67108864"
         ),
     },

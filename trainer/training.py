@@ -50,7 +50,7 @@ def _take_snapshot(lease: Lease, run: Run) -> Snapshot:
         run.snapshot = snapshot = take_snapshot(run.dataset)
         stopped = run.dataset.runs.filter(result__isnull=True, **run.recipe).exclude(checkpoint="")
         if earlier := stopped.order_by("number").last():
-            run.checkpoint, run.curve = earlier.checkpoint, earlier.curve
+            run.checkpoint = earlier.checkpoint
             stopped.filter(pk=earlier.pk).update(checkpoint="")
         run.save()
     return snapshot
@@ -75,7 +75,7 @@ def _follow_engine(lease: Lease, run: Run) -> None:
             if event["event"] == "progress":
                 lease.report(event["fraction"], event["stage"])
             elif event["event"] == "curve":
-                # A resumed run goes over its last steps again.
+                # A resumed run tells its curve again from the start.
                 run.curve = [point for point in run.curve if point["step"] < event["step"]]
                 run.curve.append({key: value for key, value in event.items() if key != "event"})
                 with lease.holding():

@@ -8,15 +8,21 @@ from typing import Any
 
 from django.db import migrations
 
-FORGET = """INSERT INTO curation_search(curation_search, rowid, input, output)
-    VALUES ('delete', old.id, old.input, old.output);"""
-INDEX = "INSERT INTO curation_search(rowid, input, output) VALUES (new.id, new.input, new.output);"
+# Padded, so that every character begins a trigram and the shortest search can use the index too.
+TEXTS = "{0}.id, {0}.input || char(1, 1), {0}.output || char(1, 1)"
+INDEX = f"INSERT INTO curation_search(rowid, input, output) VALUES ({TEXTS.format('new')});"
+FORGET = f"""INSERT INTO curation_search(curation_search, rowid, input, output)
+    VALUES ('delete', {TEXTS.format("old")});"""
 
 STATEMENTS = {
     "sqlite": [
         """CREATE VIRTUAL TABLE curation_search USING fts5(
-            input, output, content=curation_example, content_rowid=id, tokenize=trigram, columnsize=0
+            input, output, content='', tokenize=trigram, columnsize=0
         )""",
+        "CREATE VIRTUAL TABLE curation_trigrams USING fts5vocab(curation_search, instance)",
+        # Merging the index's segments less eagerly speeds up a large import.
+        """INSERT INTO curation_search(curation_search, rank)
+            VALUES ('automerge', 16), ('crisismerge', 64)""",
         f"CREATE TRIGGER search_insert AFTER INSERT ON curation_example BEGIN {INDEX} END",
         f"CREATE TRIGGER search_delete AFTER DELETE ON curation_example BEGIN {FORGET} END",
         f"""CREATE TRIGGER search_update AFTER UPDATE OF input, output ON curation_example

@@ -11,8 +11,9 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from accounts.models import User
 from curation.models import Dataset, Example, Status, Tag
-from curation.queries.examples import examples_of
-from curation.queries.search import search
+from curation.queries.examples import all_examples, visible
+from curation.queries.search import FEW, containing, few_matches
+from curation.text import comparable
 
 PAGE_SIZE = 50
 SORT_COLUMNS = {"": "change_id", "loss": "score"}
@@ -40,8 +41,17 @@ class Page:
     next: str | None
 
 
-def narrowed(dataset: Dataset, examples: QuerySet[Example], filters: Filters) -> QuerySet[Example]:
+def narrowed(dataset: Dataset, filters: Filters) -> QuerySet[Example]:
     """Every filter but the status, which a list and an export read differently."""
+    # A few candidates are fetched by id. Many are met soonest by reading in the order of the page.
+    candidates = few_matches(filters.q, filters.side) if filters.q else None
+    tagged = Tag.objects.filter(dataset=dataset, name=comparable(filters.tag))
+    if candidates is None and filters.tag:
+        some = set(tagged.values_list("example", flat=True)[:FEW])
+        candidates = some if len(some) < FEW else None
+    examples = all_examples(dataset, candidates)
+    if filters.q:
+        examples = examples.filter(containing(filters.q, filters.side))
     if filters.split:
         examples = examples.filter(split=filters.split)
     if filters.contributor:
@@ -49,7 +59,6 @@ def narrowed(dataset: Dataset, examples: QuerySet[Example], filters: Filters) ->
         author = User.objects.filter(Q(email=name) | Q(pseudonym=name)).first()
         examples = examples.filter(author=author) if author else examples.none()
     if filters.tag:
-        tagged = Tag.objects.filter(dataset=dataset, name=filters.tag.strip())
         examples = examples.filter(pk__in=tagged.values("example"))
     if filters.min_loss is not None:
         examples = examples.filter(score__gte=filters.min_loss)
@@ -61,14 +70,14 @@ def narrowed(dataset: Dataset, examples: QuerySet[Example], filters: Filters) ->
     if filters.until:
         last = changes.filter(created_at__lte=datetime.combine(filters.until, time.max, UTC))
         examples = examples.filter(change__lte=last.reverse()[:1])
-    return search(examples, filters.q, filters.side) if filters.q else examples
+    return examples
 
 
 def page_of_examples(
     dataset: Dataset, filters: Filters, sort: str = "", cursor: str = "", size: int = PAGE_SIZE
 ) -> Page:
     """The latest changed first, or the highest loss. The cursor "last" gives the last page."""
-    examples = narrowed(dataset, examples_of(dataset), filters)
+    examples = visible(dataset, narrowed(dataset, filters))
     if filters.status:
         examples = examples.filter(status=filters.status)
     else:

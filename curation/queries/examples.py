@@ -1,4 +1,6 @@
-from django.db.models import Exists, OuterRef, QuerySet
+from collections.abc import Collection
+
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
 from curation.models import Change, Conflict, Dataset, Example, Revision, Status
@@ -11,10 +13,21 @@ def hidden_changes(dataset: Dataset) -> QuerySet[Change]:
     return Change.objects.filter(dataset=dataset, number=None)
 
 
-def examples_of(dataset: Dataset) -> QuerySet[Example]:
+def all_examples(dataset: Dataset, ids: Collection[int] | None = None) -> QuerySet[Example]:
+    if ids is None:
+        return Example.objects.filter(dataset=dataset)
+    # The + 0 makes the database fetch them by id, and not walk an index of the whole dataset.
+    examples = Example.objects.filter(pk__in=ids or [0]).alias(owner=F("dataset_id") + 0)
+    return examples.filter(owner=dataset.pk)
+
+
+def visible(dataset: Dataset, examples: QuerySet[Example]) -> QuerySet[Example]:
     """What users can see: nothing of an import that is unfinished or undone."""
-    examples = Example.objects.filter(dataset=dataset).exclude(status=Status.WITHDRAWN)
-    return examples.exclude(change__in=hidden_changes(dataset))
+    return examples.exclude(status=Status.WITHDRAWN).exclude(change__in=hidden_changes(dataset))
+
+
+def examples_of(dataset: Dataset, ids: Collection[int] | None = None) -> QuerySet[Example]:
+    return visible(dataset, all_examples(dataset, ids))
 
 
 def find_example(dataset: Dataset, example_id: int) -> Example:
@@ -23,14 +36,6 @@ def find_example(dataset: Dataset, example_id: int) -> Example:
 
 def find_conflict(dataset: Dataset, conflict_id: int) -> Conflict:
     return get_object_or_404(Conflict, dataset=dataset, pk=conflict_id, change__number__gt=0)
-
-
-def selection(dataset: Dataset, ids: list[int]) -> QuerySet[Example]:
-    """The visible examples among these, named by id alone so that no other index is tempting."""
-    rows = Example.objects.filter(pk__in=ids).exclude(change__number=None)
-    rows = rows.exclude(status=Status.WITHDRAWN)
-    found = [pk for pk, owner in rows.values_list("pk", "dataset_id") if owner == dataset.pk]
-    return Example.objects.filter(pk__in=found or [0])  # an empty list would compile to no SQL
 
 
 def examples_of_change(change: Change) -> QuerySet[Example]:

@@ -3,12 +3,17 @@
 from typing import Any
 
 from django.db import connection
-from django.db.models import Lookup, Q, QuerySet, TextField
+from django.db.models import Lookup, Q, TextField
 
 from curation.models import Example
 
 SIDES = {"": ("input", "output"), "input": ("input",), "output": ("output",)}
-FEW_MATCHES = 5_000
+FEW = 5_000
+TRIGRAM = 3
+
+_BY_PHRASE = "SELECT rowid FROM curation_search WHERE curation_search MATCH %s"
+_BY_START = "SELECT doc FROM curation_trigrams WHERE term >= %s AND term <= %s"
+_LAST = chr(0x10FFFF)
 
 
 @TextField.register_lookup
@@ -29,19 +34,25 @@ def containing(text: str, side: str = "") -> Q:
     return Q(*((f"{column}__{lookup}", value) for column in SIDES[side]), _connector=Q.OR)
 
 
-def search(examples: QuerySet[Example], text: str, side: str = "") -> QuerySet[Example]:
-    """Few matches are fetched by the index. Many are met soonest by reading in page order."""
-    if connection.vendor == "sqlite" and len(text) >= 3:
+def few_matches(text: str, side: str = "") -> set[int] | None:
+    """Candidates from the index, over all datasets. None if there are many, or it cannot tell."""
+    if connection.vendor == "postgresql":
+        if len(text) < TRIGRAM:
+            return None
+        ids = list(Example.objects.filter(containing(text, side)).values_list("pk")[:FEW])
+    elif len(text) >= TRIGRAM:
         phrase = text.replace('"', '""')
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT rowid FROM curation_search WHERE curation_search MATCH %s LIMIT %s",
-                [f'{{{" ".join(SIDES[side])}}}: "{phrase}"', FEW_MATCHES],
-            )
-            ids = [row[0] for row in cursor.fetchall()]
-        if len(ids) < FEW_MATCHES:
-            return examples.filter(pk__in=ids)
-    return examples.filter(containing(text, side))
+        ids = _ask(_BY_PHRASE, f'{{{" ".join(SIDES[side])}}}: "{phrase}"')
+    else:
+        spellings = {text, text.lower(), text.casefold()}
+        ids = [row for start in spellings for row in _ask(_BY_START, start, start + _LAST * 2)]
+    return {pk for (pk,) in ids} if len(ids) < FEW else None
+
+
+def _ask(sql: str, *parameters: str) -> list[tuple[int]]:
+    with connection.cursor() as cursor:
+        cursor.execute(f"{sql} LIMIT {FEW}", parameters)
+        return list(cursor.fetchall())
 
 
 def _either_case(character: str) -> str:

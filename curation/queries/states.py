@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from curation.models import Dataset, Example, Revision, Status
+from curation.queries.examples import all_examples
 
 _CONTENT = ("output", "alternatives", "metadata", "status", "author_id")
 _CHARACTERS_AT_ONCE = 4_000_000
@@ -28,7 +29,7 @@ def states_at(
     dataset: Dataset, number: int, among: QuerySet[Example] | None = None
 ) -> Iterator[State]:
     """The examples that existed after change `number`, in the order in which they were added."""
-    examples = Example.objects.filter(dataset=dataset) if among is None else among
+    examples = all_examples(dataset) if among is None else among
     rows = examples.order_by("id").values_list("id", "input", "split", *_CONTENT, "change__number")
     last_id, size = 0, 100
     while batch := list(map(State._make, rows.filter(id__gt=last_id)[:size])):

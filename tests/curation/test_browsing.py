@@ -26,7 +26,7 @@ def score(team, snapshot=None, **scores):
 
 @pytest.mark.parametrize("few_matches", [1, 5000], ids=["by reading", "by the index"])
 def test_search_ignores_case_and_takes_every_character_literally(team, monkeypatch, few_matches):
-    monkeypatch.setattr("curation.queries.search.FEW_MATCHES", few_matches)
+    monkeypatch.setattr("curation.queries.search.FEW", few_matches)
     team.load(("Élan vital", "Zest"), ('100% "a_b" [é*]', "élan"), ("100 aXb", "none"))
     Team(team.folder, "other").load(("élan", "elsewhere"))
     odd = '100% "a_b" [é*]'
@@ -35,7 +35,9 @@ def test_search_ignores_case_and_takes_every_character_literally(team, monkeypat
     assert found(team, q="élan", side="output") == [odd]
     for text in ("%", "0% ", "a_b", '"a', '"a_b"', "[é*]", "é*"):
         assert found(team, q=text) == [odd]
-    assert found(team, q="NOT x OR") == []
+    assert found(team, q="NOT x OR") == found(team, q="#") == []
+    assert found(team, q="AL") == found(team, q="l", side="input") == ["Élan vital"]
+    assert found(team, q="]") == [odd]
 
 
 def test_search_follows_an_edit(team):

@@ -1,3 +1,5 @@
+import re
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -75,7 +77,7 @@ def test_no_page_reads_through_a_table_that_grows_with_the_dataset(team):
         for sql in (query["sql"] for query in queries if query["sql"].startswith("SELECT")):
             plan = connection.connection.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()
             scans = [step for *_, step in plan if step.startswith("SCAN")]
-            assert set(scans) <= {"SCAN subquery", "SCAN curation_dataset"} or "search" in sql, (
+            assert all(re.search("subquery|curation_dataset|VIRTUAL", s) for s in scans), (
                 page,
                 sql,
             )

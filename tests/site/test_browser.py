@@ -47,7 +47,7 @@ def sign_in(page, name, password):
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    page.get_by_role("link", name=re.compile(rf"^{name}\b")).first.click()
 
 
 def press(page, name):

@@ -1,6 +1,5 @@
 """Runs with the real engine in its child process."""
 
-import json
 import threading
 import time
 
@@ -19,6 +18,7 @@ from tests.services import sqlite_only
 from tests.team import browser_of, roman_rows, work_off
 from trainer import files
 from trainer.actions import request_run, set_plan
+from trainer.engine import protocol
 from trainer.engine.checkpoint import INTERVAL_SECONDS
 from trainer.gpu import sole_use
 from trainer.models import Run
@@ -122,15 +122,22 @@ def test_a_killed_run_goes_on_from_its_checkpoint_to_the_same_result(team, site)
     command.wait()
     assert not psutil.wait_procs(engine, timeout=30)[1]
 
-    # A run that began afresh would replace this point.
-    killed = Run.objects.get()
-    Run.objects.update(curve=[{**killed.curve[0], "from_before": True}])
-    resumed = json.loads(site.run("train", "roman", "--effort=quick", "--json").stdout)
-    assert Run.objects.get(number=2).curve[0]["from_before"]
+    kept = default_storage.open(Run.objects.get().checkpoint).read()
+    command = site.spawn("train", "roman", "--effort=quick")
+    job = eventually(Run.objects.filter(number=2).first).job
+    folder = settings.SCRATCH_ROOT / f"{job.pk}-1"
+    eventually((folder / "engine.log").exists)
+    assert (folder / protocol.CHECKPOINT).read_bytes() == kept
+    assert command.wait() == 0
+    resumed = served_run(team.dataset)
     scores = list(suspects_of(team.dataset).values_list("id", "score"))
 
-    afresh = json.loads(site.run("train", "roman", "--effort=quick", "--json", "--force").stdout)
-    assert (resumed["test"], resumed["snapshot"]) == (afresh["test"], afresh["snapshot"])
+    afresh = train(team, force=True)
+    assert (afresh.number, afresh.curve, afresh.result["test"]) == (
+        3,
+        resumed.curve,
+        resumed.result["test"],
+    )
     assert scores == list(suspects_of(team.dataset).values_list("id", "score"))
     assert not any(settings.SCRATCH_ROOT.iterdir())
 
