@@ -15,6 +15,7 @@ from benchmarks.engine import roman
 from benchmarks.engine.site import Finished, Record, fresh_site, timed
 
 TARGET = 0.995
+ROUNDING = 1e-4
 MOST_EPOCHS = 60
 
 
@@ -47,7 +48,7 @@ def configuration(folder: Path, seed: int) -> dict[str, object]:
             "callbacks": [
                 {
                     "class_path": "lightning.pytorch.callbacks.EarlyStopping",
-                    "init_args": stop | {"stopping_threshold": TARGET - 1e-4},
+                    "init_args": stop | {"stopping_threshold": TARGET - ROUNDING},
                 }
             ],
         },
@@ -74,7 +75,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="`yoyodyne`, in an environment of its own")
     program = parser.parse_args().program
 
-    theirs = ours = 0.0
+    ratios = []
     for seed in roman.SEEDS:
         records = [record for record in roman.records(seed) if record["split"] != "test"]
         curve, their_cost = run_yoyodyne(program, records, seed)
@@ -87,9 +88,11 @@ def main() -> None:
             f"{result['validation']['accuracy']:.1%}, {our_cost.cpu_seconds:.1f} CPU s",
             flush=True,
         )
-        theirs += their_cost.cpu_seconds
-        ours += our_cost.cpu_seconds
-    print(f"Yoyodyne takes {theirs / ours:.1f} times the CPU time")
+        if min(max(curve), result["validation"]["accuracy"]) >= TARGET - ROUNDING:
+            ratios.append(their_cost.cpu_seconds / our_cost.cpu_seconds)
+    print(
+        "Yoyodyne's CPU time over Teachset's, where both got there:", *(f"{r:.1f}" for r in ratios)
+    )
 
 
 if __name__ == "__main__":

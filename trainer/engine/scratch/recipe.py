@@ -97,13 +97,11 @@ def _plan(shape: Shape, effort: Effort, sizes: Sizes) -> tuple[int, Plan]:
     count = len(sizes)
     cost = fmean(shape.cost(read + 2, written + 1) for read, written in sizes)
     batch_size = max(2, min(count, 64 if count >= MANY else 32, int(2500 / cost)))
-    step_seconds = 0.004 + 3e-5 * batch_size * cost * (shape.width / 96) ** 1.5
-    amount = min(count / 600, max(1, min(count, 20_000) / 1000) ** 0.85)
-    seconds = effort.seconds * max(0.5, amount) * min(4, max(1, cost / 75))
 
     wanted = max(effort.fewest_steps, effort.epochs * count / batch_size)
     at_once = min(2, effort.most_members)
-    affordable = seconds / at_once / step_seconds  # steps, over all the rounds
+    seconds = _allowance(effort, count, cost)
+    affordable = seconds / at_once / _step_seconds(shape, batch_size, cost)  # over all the rounds
     rounds = max(1, round(affordable / wanted))
     steps = math.ceil(min(wanted, affordable / rounds))
     return min(effort.most_members, rounds * at_once), Plan(
@@ -118,3 +116,15 @@ def _plan(shape: Shape, effort: Effort, sizes: Sizes) -> tuple[int, Plan]:
         audits=[Audit(0.3, 1), Audit(0.55, 1), Audit(1, min(20, (count / 700) ** 2))],
         at_once=at_once,
     )
+
+
+def _allowance(effort: Effort, count: int, cost: float) -> float:
+    """Seconds of one core. More examples and longer ones get more, but less than in proportion."""
+    for_number = min(count / 600, max(1, min(count, 20_000) / 1000) ** 0.85)
+    for_length = min(4, max(1, cost / 75))
+    return effort.seconds * max(0.5, for_number) * for_length
+
+
+def _step_seconds(shape: Shape, batch_size: int, cost: float) -> float:
+    """Fitted on an AVX2 server core."""
+    return 0.004 + 3e-5 * batch_size * cost * math.pow(shape.width / 96, 1.5)
