@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet, Value
+from django.db.models import F, QuerySet, Value
 
 from accounts.models import User
 from curation.actions.datasets import lock_dataset
 from curation.bulk import insert_selected
 from curation.models import Change, Dataset, Example, Revision, Status
-from curation.queries.examples import examples_of_change
+from curation.queries.examples import count_by, examples_of_change
 
 
 @contextmanager
@@ -44,11 +44,11 @@ def revise(change: Change, examples: QuerySet[Example], **content: Any) -> None:
 def commit(change: Change) -> None:
     """Number the change, which shows it, and bring the dataset's counts up to date."""
     dataset = change.dataset  # as read under the lock
-    before = Revision.objects.filter(replaced_by=change).values_list("example__split", "status")
-    after = examples_of_change(change).values_list("split", "status")
+    before = count_by(Revision.objects.filter(replaced_by=change), "example__split", "status")
+    after = count_by(examples_of_change(change), "split", "status")
     accepted = {-1: 0, 1: 0}
     for sign, rows in ((-1, before), (1, after)):
-        for split, status, count in rows.annotate(count=Count("*")):
+        for split, status, count in rows:
             by_status = dataset.counts.setdefault(split, {})
             by_status[status] = by_status.get(status, 0) + sign * count
             accepted[sign] += count * (status == Status.ACCEPTED)

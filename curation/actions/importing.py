@@ -1,6 +1,7 @@
 """An import: uploaded, staged in hidden batches, then shown in one step or discarded."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -12,7 +13,6 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import (
     Case,
-    Count,
     F,
     Min,
     OuterRef,
@@ -33,7 +33,7 @@ from curation.formats.limits import check_file_size
 from curation.formats.reading import Source, open_folder, open_source
 from curation.formats.records import FileError, ReadOptions, Record, Refusal
 from curation.models import Change, Conflict, Dataset, Example, Import, Revision, Status
-from curation.queries.examples import examples_of_change, hidden_changes
+from curation.queries.examples import count_by, examples_of_change, hidden_changes
 from curation.validation import check_text, save_checked
 from jobs.actions import Busy, enqueue
 from jobs.lease import Lease
@@ -209,10 +209,12 @@ def _tally(upload: Import, change: Change) -> None:
     offers = Conflict.objects.filter(change=change)
     answered_meanwhile = offers.filter(output=F("example__output"), alternatives="")
     upload.duplicate += answered_meanwhile.delete()[0]
-    new = dict(examples_of_change(change).values_list("status").annotate(count=Count("*")))
+    new: Counter[str] = Counter()
+    for _, status, count in count_by(examples_of_change(change), "split", "status"):
+        new[status] += count
     first_outputs = _first_outputs(change).count()
-    upload.added = new.get(Status.ACCEPTED, 0) + first_outputs
-    upload.tasks = new.get(Status.UNLABELLED, 0)
+    upload.added = new[Status.ACCEPTED] + first_outputs
+    upload.tasks = new[Status.UNLABELLED]
     upload.conflicting = offers.count() - first_outputs
 
 

@@ -23,7 +23,7 @@ def store_scores(snapshot: Snapshot, scores: Iterable[Mapping[str, Any]]) -> Non
             "pk", flat=True
         )
     )
-    for batch in batched(scores, 5_000):
+    for batch in batched(scores, 1_000):
         rows = [
             (row["score"], row["suggestion"], json.dumps(row["doubts"]), row["id"], snapshot.number)
             for row in batch

@@ -113,7 +113,12 @@ class Revision(Content):
     example = models.ForeignKey(Example, models.DO_NOTHING, related_name="revisions")
     status = models.CharField(max_length=10, choices=Status)
     change = models.ForeignKey(Change, models.DO_NOTHING, related_name="+")
-    replaced_by = models.ForeignKey(Change, models.DO_NOTHING, related_name="+")
+    replaced_by = models.ForeignKey(Change, models.DO_NOTHING, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["replaced_by", "example"], name="revised_once_a_change")
+        ]
 
 
 class Conflict(Content):
@@ -126,12 +131,15 @@ class Conflict(Content):
 
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+", db_index=False)
     example = models.ForeignKey(Example, models.DO_NOTHING, related_name="conflicts")
-    change = models.ForeignKey(Change, models.DO_NOTHING, related_name="+")
+    change = models.ForeignKey(Change, models.DO_NOTHING, related_name="+", db_index=False)
     outcome = models.CharField(max_length=10, choices=Outcome, db_default="")
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:
-        indexes = [models.Index(fields=["dataset", "outcome", "id"], name="conflict_queue")]
+        indexes = [
+            models.Index(fields=["dataset", "outcome", "id"], name="conflict_queue"),
+            models.Index(fields=["change", "example"], name="conflict_by_change"),
+        ]
 
 
 class Tag(models.Model):

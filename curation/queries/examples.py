@@ -1,6 +1,8 @@
 from collections.abc import Collection
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
 from curation.models import Change, Conflict, Dataset, Example, Revision, Status
@@ -40,6 +42,11 @@ def find_conflict(dataset: Dataset, conflict_id: int) -> Conflict:
 
 def examples_of_change(change: Change) -> QuerySet[Example]:
     return Example.objects.filter(dataset_id=change.dataset_id, change=change)
+
+
+def count_by(rows: QuerySet[Any], *columns: str) -> list[tuple[Any, ...]]:
+    # Given bare columns, SQLite would walk the whole dataset's index on them to save a sort.
+    return list(rows.values_list(*map(Lower, columns)).annotate(count=Count("*")))
 
 
 def has_input(dataset: Dataset, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Substring search that ignores case. The migrations make the trigram indexes that it uses."""
 
+from itertools import product
 from typing import Any
 
 from django.db import connection
@@ -28,10 +29,13 @@ class Glob(Lookup):  # type: ignore[type-arg]
 
 def containing(text: str, side: str = "") -> Q:
     """A condition that any database can test row by row."""
-    lookup, value = "icontains", text
+    lookup, values = "icontains", [text]
     if connection.vendor == "sqlite" and not text.isascii():  # its LIKE folds only ASCII
-        lookup, value = "glob", f"*{''.join(map(_either_case, text))}*"
-    return Q(*((f"{column}__{lookup}", value) for column in SIDES[side]), _connector=Q.OR)
+        lookup, values = "glob", [f"*{''.join(map(_any_case, text))}*"]
+    elif connection.vendor == "postgresql" and len(text) < TRIGRAM:  # no index, and UPPER is slow
+        lookup, values = "contains", ["".join(each) for each in product(*map(_cases, text))]
+    tests = [(f"{column}__{lookup}", value) for column in SIDES[side] for value in values]
+    return Q(*tests, _connector=Q.OR)
 
 
 def few_matches(text: str, side: str = "") -> set[int] | None:
@@ -55,6 +59,10 @@ def _ask(sql: str, *parameters: str) -> list[tuple[int]]:
         return list(cursor.fetchall())
 
 
-def _either_case(character: str) -> str:
-    cases = {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
+def _cases(character: str) -> set[str]:
+    return {case for case in (character, character.lower(), character.upper()) if len(case) == 1}
+
+
+def _any_case(character: str) -> str:
+    cases = _cases(character)
     return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character

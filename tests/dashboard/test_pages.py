@@ -101,3 +101,21 @@ def test_a_refused_setting_is_explained_and_changes_nothing(team):
     referer = {"Referer": "http://testserver/d/roman/"}
     page = browser.post("/d/roman/runs/start/", headers=referer, follow=True).text
     assert "no training examples" in page
+
+
+@sqlite_only
+def test_the_work_of_one_change_does_not_grow_with_the_dataset(team):
+    def steps_of_a_change(text):
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+        upload = team.load(text, (f"{text}!", "x"))
+        team.answer("answer")
+        example = team.decide().submission.assignment.task.example
+        curating.act_on(team.dataset, [example.pk], "remove", team.owner)
+        curating.undo_import(upload, team.owner)
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    few = steps_of_a_change("first")
+    team.load(*((str(number), "x") for number in range(20_000)))
+    assert steps_of_a_change("second") < 3 * few
