@@ -1,34 +1,41 @@
 """From what the members made of each training label to a score that people can act on."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from trainer.engine.examples import Example
-from trainer.engine.interface import Floats, Model, Reading
+from trainer.engine.interface import Floats, Model, Pair, Reading
 from trainer.engine.protocol import Score
 
 MOST_DOUBTS = 3
+RARITY_WEIGHT = 0.3
 
 Readings = Sequence[Sequence[Reading]]  # for each example, one from each member
 
 
 class Scoring(NamedTuple):
-    scores: Callable[[Readings], Floats]
+    scores: Callable[[Sequence[Pair], Readings], Floats]
     suspect_above: float
 
 
-def pair_scores(readings: Readings) -> Floats:
+def pair_scores(pairs: Sequence[Pair], readings: Readings) -> Floats:
     """The log odds against a label's worst symbol, by the members that object to it least.
 
-    An unusual but right label wins some members over. A wrong one convinces none.
+    An unusual but right label wins some members over. A wrong one convinces none, unless it has a
+    symbol that hardly any other label has, which is easy to memorise and suspicious in itself.
     """
     worst = np.array([[reading.margins.max() for reading in each] for each in readings])
-    return _regardless_of_length(np.quantile(worst, 0.1, axis=1), readings)
+    labels_with = Counter(symbol for pair in pairs for symbol in set(pair.target))
+    rarity = -np.log([min(labels_with[symbol] for symbol in pair.target) for pair in pairs])
+    consensus = _regardless_of_length(np.quantile(worst, 0.1, axis=1), pairs)
+    scores: Floats = consensus + RARITY_WEIGHT * (rarity - np.median(rarity))
+    return scores
 
 
-def rewrite_scores(readings: Readings) -> Floats:
+def rewrite_scores(pairs: Sequence[Pair], readings: Readings) -> Floats:
     """The most striking of three signs, each roughly in standard deviations.
 
     Free text always has surprising words, so a single one counts for less than a whole strange
@@ -36,7 +43,7 @@ def rewrite_scores(readings: Readings) -> Floats:
     """
     losses = [np.mean([reading.losses for reading in each], axis=0) for each in readings]
     whole = _standardised(np.array([each.mean() for each in losses]))
-    word = _standardised(_regardless_of_length(np.array([each.max() for each in losses]), readings))
+    word = _standardised(_regardless_of_length(np.array([each.max() for each in losses]), pairs))
     end = np.array([each[-1] for each in losses])
     scores: Floats = np.maximum(np.maximum(whole, word / 3), (end - np.median(end)) / 2.5)
     return scores
@@ -58,7 +65,8 @@ def score_labels(
     readings: Readings,
     suggestions: Mapping[str, str],
 ) -> list[Score]:
-    scores = scoring.scores(readings).tolist()
+    pairs = [model.encode(example.input, example.output) for example in examples]
+    scores = scoring.scores(pairs, readings).tolist()
     return [
         Score(
             id=example.id,
@@ -72,7 +80,8 @@ def score_labels(
 
 
 def _margins(readings: Sequence[Reading]) -> Floats:
-    margins: Floats = np.mean([reading.margins for reading in readings], axis=0)
+    """By any member: those that read in opposite directions stumble at different symbols."""
+    margins: Floats = np.max([reading.margins for reading in readings], axis=0)
     return margins
 
 
@@ -81,9 +90,9 @@ def _doubts(spans: Sequence[tuple[int, int]], margins: Floats) -> list[tuple[int
     return sorted({spans[place] for place in worst if margins[place] > 0})
 
 
-def _regardless_of_length(worst: Floats, readings: Readings) -> Floats:
+def _regardless_of_length(worst: Floats, pairs: Sequence[Pair]) -> Floats:
     """The worst of many symbols is worse by chance alone. Take that trend away."""
-    lengths = np.log([len(each[0].losses) for each in readings])
+    lengths = np.log([len(pair.target) for pair in pairs])
     lengths -= lengths.mean()
     slope = lengths @ worst / max(lengths @ lengths, 1.0)
     adjusted: Floats = worst - max(slope, 0) * lengths

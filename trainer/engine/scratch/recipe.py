@@ -22,7 +22,8 @@ LONGEST = 4000  # symbols
 LONG = 120  # symbols in a typical example: too few epochs fit for much dropout or for CTC
 CURSOR_MEAN_COST = 8000  # past either of these, the cursor is too slow or too large
 CURSOR_MOST_COST = 20_000
-MANY = 3000  # examples, from which wider networks and larger batches pay
+FEW = 2000  # examples, below which a network needs more dropout
+MANY = 6000  # examples, from which wider networks and larger batches pay
 
 
 class Effort(NamedTuple):
@@ -82,7 +83,7 @@ def _grown(small: Shape, effort: Effort, sizes: Sizes) -> Shape:
     return replace(
         small,
         width=effort.width + 32 * many,
-        dropout=0.1 if long else 0.2 if many or not small.cursor else 0.3,
+        dropout=0.1 if long else 0.3 if small.cursor and len(sizes) < FEW else 0.2,
         frames=0 if long or frames > 4 else frames,
     )
 
@@ -108,7 +109,7 @@ def _plan(shape: Shape, effort: Effort, sizes: Sizes) -> tuple[int, Plan]:
         steps=steps,
         batch_size=batch_size,
         rate=effort.rate * min(1, math.sqrt(batch_size / 16)),
-        weight_decay=min(0.3, 200 / steps),  # what counts is the decay over the whole run
+        weight_decay=0.1 if count >= MANY else 0.3,
         capacity=CAPACITY,
         checks=20 if steps < 400 else 30,
         checked=min(200, max(40, steps * batch_size // 40)),  # at a fraction of training's cost
