@@ -21,6 +21,12 @@ def find_or_add_user(email: str) -> tuple[User, bool]:
     return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
 
 
+def void_welcome_links(user: User) -> None:
+    if not user.has_usable_password():
+        user.set_unusable_password()  # a new random value, on which the links depend
+        user.save(update_fields=["password"])
+
+
 def set_random_password(user: User) -> str:
     password = "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4))
     user.set_password(password)

@@ -1,19 +1,20 @@
+from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.access import datasets_of
 from curation.actions import datasets
-from curation.actions.reports import latest_health, request_report
+from curation.actions.reports import latest_health, request_comparison, request_report
 from curation.actions.snapshots import name_version
 from curation.models import Dataset, Membership, Report, Role, Snapshot
-from curation.queries.members import members_of, welcome_link
-from curation.queries.versions import find_snapshot, number_of
+from curation.queries.members import members_of, welcome_links
+from curation.queries.versions import find_comparison, find_snapshot
 from curation.routes import DatasetRoute, JobSerializer
 
 
@@ -43,7 +44,13 @@ class MemberSerializer(serializers.Serializer[Membership]):
     welcome_link = serializers.SerializerMethodField(help_text="Where a newcomer sets a password.")
 
     def get_welcome_link(self, member: Membership) -> str | None:
-        return welcome_link(self.context["request"], member)
+        return self._links.get(member.pk)
+
+    @cached_property
+    def _links(self) -> dict[int, str]:
+        shown = self.root.instance
+        members = [shown] if isinstance(shown, Membership) else shown or []
+        return welcome_links(self.context["request"], members)
 
 
 class SnapshotSerializer(serializers.Serializer[Snapshot]):
@@ -54,7 +61,13 @@ class SnapshotSerializer(serializers.Serializer[Snapshot]):
     created_at = serializers.DateTimeField(read_only=True)
 
 
+class ComparisonSerializer(serializers.Serializer[Any]):
+    old = serializers.CharField(help_text="A version's name or a snapshot's number.")
+    new = serializers.CharField(default="now")
+
+
 class ReportSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
     job = JobSerializer()
     findings = serializers.JSONField(allow_null=True, help_text="Null until the job is done.")
 
@@ -126,15 +139,22 @@ class Versions(DatasetRoute):
         return self.show(name_version(dataset, body["name"], snapshot), 201)
 
 
-class Comparison(DatasetRoute):
+class Comparisons(DatasetRoute):
     serializer_class = ReportSerializer
 
-    @extend_schema(parameters=[OpenApiParameter("old"), OpenApiParameter("new")])
-    def get(self, request: Request, slug: str) -> Response:
-        """What changed between two versions; either may be `now`. Ask again until it is done."""
-        dataset = self.dataset(Role.OWNER)
-        numbers = [number_of(dataset, request.GET.get(side, "now")) for side in ("old", "new")]
-        return self.show(request_report(dataset, Report.Kind.COMPARISON, *numbers))
+    @extend_schema(request=ComparisonSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Start working out what changed between two versions."""
+        dataset, body = self.dataset(Role.OWNER), self.read(ComparisonSerializer)
+        return self.show(request_comparison(dataset, **body))
+
+
+class OneComparison(DatasetRoute):
+    serializer_class = ReportSerializer
+
+    def get(self, request: Request, slug: str, id: int) -> Response:
+        """The counts, and up to 200 differences of each kind."""
+        return self.show(find_comparison(self.dataset(Role.OWNER), id))
 
 
 class Health(DatasetRoute):
@@ -156,6 +176,7 @@ urlpatterns = [
     path("datasets/<slug:slug>/members", Members.as_view()),
     path("datasets/<slug:slug>/members/<int:id>", OneMember.as_view()),
     path("datasets/<slug:slug>/versions", Versions.as_view()),
-    path("datasets/<slug:slug>/versions/compare", Comparison.as_view()),
+    path("datasets/<slug:slug>/comparisons", Comparisons.as_view()),
+    path("datasets/<slug:slug>/comparisons/<int:id>", OneComparison.as_view()),
     path("datasets/<slug:slug>/health", Health.as_view()),
 ]

@@ -32,7 +32,7 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
         sqlite.execute("DROP TABLE new_rows")
 
 
-def already_stored(model: type[Model], column: str, values: Sequence[T]) -> set[T]:
+def already_stored(model: type[Model], column: str, values: Sequence[bytes]) -> set[bytes]:
     """Those of the values that the column holds. The ORM would take longer than the query."""
     column = connection.ops.quote_name(column)
     select = f"SELECT {column} FROM {model._meta.db_table} WHERE {column}"

@@ -14,7 +14,7 @@ from curation.splits import Split
 
 def typed_text(text: str) -> str:
     """What a person typed in a text area: browsers send each line end as CRLF."""
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -9,10 +9,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.models import User
-from curation.actions import editing, importing
+from curation.actions import editing, importing, undoing
 from curation.formats.records import ReadOptions
 from curation.models import Change, Dataset, Import
 from curation.queries.examples import examples_of, examples_of_change
+from curation.queries.imports import import_key
 from jobs.foreground import in_turn, run_here
 from jobs.lease import Lease
 from labeling.actions.opening import follow_change, send_to_relabel
@@ -46,7 +47,7 @@ def _with_tasks(action: Callable[P, Change | None]) -> Callable[P, int]:
 edit = _with_tasks(editing.edit)
 go_back = _with_tasks(editing.go_back)
 decide_conflict = _with_tasks(editing.decide_conflict)
-undo_import = _with_tasks(importing.undo)
+undo_import = _with_tasks(undoing.undo_import)
 
 
 def act_on(
@@ -85,7 +86,7 @@ def import_path(
     """Import a local file or folder in this process. `choices` are those of `importing.start`."""
     upload = Import(dataset=dataset, author=author, name=path.absolute().name)
     start = partial(importing.start, upload, options or ReadOptions(), queues=(), **choices)
-    job = in_turn(importing.job_key(dataset), start)
+    job = in_turn(import_key(dataset), start)
     run_here(job, partial(import_upload, path=path))
     upload.refresh_from_db()
     return upload

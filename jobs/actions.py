@@ -8,9 +8,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from jobs.models import Job, Worker, served_queues
+from jobs.models import ACTIVE, Job, Worker, served_queues
 
 LEASE = timedelta(seconds=45)
+LEASE_WHILE_ALIVE = timedelta(minutes=4)  # on SQLite, one long write keeps every heartbeat out
 RESEND_AFTER = timedelta(seconds=20)
 MOST_LOSSES = 5
 
@@ -23,6 +24,9 @@ def enqueue(
     kind: str, key: str, *, queues: Sequence[str], if_busy: str = "This is already under way."
 ) -> Job:
     """Record a job, and wake a worker after the commit. With no queues, the caller runs it."""
+    # Looking first avoids waiting for a running job's row, which could end in a deadlock.
+    if Job.objects.filter(key=key, state__in=ACTIVE).exists():
+        raise Busy(if_busy, code="conflict")
     try:
         with transaction.atomic():
             job = Job.objects.create(kind=kind, key=key, queues=list(queues))
@@ -55,7 +59,10 @@ def sweep() -> None:
 def recover_lost() -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING):
         if _is_lost(job):
-            give_up_attempt(job, "The process doing this work stopped unexpectedly.")
+            with transaction.atomic():  # unless it has given a sign of life since we looked
+                silent = Job.objects.filter(pk=job.pk, heartbeat_at=job.heartbeat_at)
+                if silent.select_for_update().first():
+                    give_up_attempt(job, "The process doing this work stopped unexpectedly.")
     for job in Job.objects.filter(state=Job.State.QUEUED, created_at__lt=timezone.now() - LEASE):
         if not job.queues:  # its command died before it began
             cancel(job)
@@ -90,9 +97,14 @@ def worker_left(name: str) -> None:
 
 
 def _is_lost(job: Job) -> bool:
-    if job.heartbeat_at is None or job.heartbeat_at < timezone.now() - LEASE:
+    silence = timezone.now() - (job.heartbeat_at or job.created_at)
+    if job.host != socket.gethostname():
+        return silence > LEASE
+    try:
+        is_dead = psutil.Process(job.pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return True
-    return job.host == socket.gethostname() and not psutil.pid_exists(job.pid or 0)
+    return is_dead or silence > LEASE_WHILE_ALIVE
 
 
 def _best_queue(job: Job, served: set[str]) -> str:

@@ -48,7 +48,7 @@ def open_tasks(dataset: Dataset, role: str) -> QuerySet[Task]:
 def tasks_for(dataset: Dataset, user: User, role: str) -> QuerySet[Task]:
     """In the order to hand them out. Not what this person wrote, has tried or has just skipped."""
     tried = Q(state=Assignment.State.FINISHED) | Q(
-        state=Assignment.State.SKIPPED, claimed_at__gt=timezone.now() - SKIP_LASTS
+        state=Assignment.State.SKIPPED, expires_at__gt=timezone.now() - SKIP_LASTS
     )
     tasks = open_tasks(dataset, role).exclude(
         Exists(Assignment.objects.filter(tried, task=OuterRef("pk"), user=user))

@@ -11,7 +11,6 @@ from curation.access import dataset_page
 from curation.forms import typed_text
 from curation.models import Dataset, Role
 from curation.queries.examples import count_conflicts
-from curation.text import same
 from labeling.actions import answering, claiming, reviewing
 from labeling.models import Assignment, Review
 from labeling.queries import count_waiting, open_assignment, submissions_of
@@ -89,7 +88,7 @@ def _do(assignment: Assignment, action: str, output: str, reason: str) -> str:
             assignment, assignment.task.current_output or "" if is_unchanged else output
         )
         return "Submitted. It waits for review."
-    edit = None if same(output, submission.output) else output  # a browser rewrites line ends
+    edit = None if output == typed_text(submission.output) else output
     verdict = reviewing.review(assignment, action, reason=reason, output=edit)
     if verdict.decision == Review.Decision.REJECT:
         return "Rejected."

@@ -43,6 +43,12 @@ class NewestFirst(CursorPagination):
     max_page_size = 1000
     ordering = "-pk"
 
+    def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> Any:
+        try:
+            return super().paginate_queryset(queryset, request, view)
+        except ValueError:  # it decodes, but holds no position
+            raise exceptions.NotFound(self.invalid_cursor_message) from None
+
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # which itself loads this module

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing, suppress
 
 from django.conf import settings
+from kombu import Queue
 
 from jobs.broker import app
 
@@ -16,7 +17,7 @@ def reset() -> None:
         path.unlink()
     with app.connection_for_write() as connection:
         for queue in ("default", "cpu", "gpu"):
-            connection.default_channel.queue_declare(queue)
+            Queue(queue).bind(connection.default_channel).queue_declare()
 
 
 def forget_delivered() -> None:

@@ -63,11 +63,13 @@ SQLITE = {
         "cached_statements": 8,  # one with a batch of parameters takes megabytes
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-20000;"
-            "PRAGMA journal_size_limit=67108864"
+            "PRAGMA wal_autocheckpoint=16000; PRAGMA journal_size_limit=100000000"
         ),
     },
 }
 IS_EMBEDDED = not os.environ.get("DATABASE_URL")
+if not IS_EMBEDDED and not os.environ["DATABASE_URL"].startswith("postgres"):
+    raise SystemExit("Error: DATABASE_URL must look like postgres://user:password@host/name.")
 DATABASES = {
     "default": SQLITE
     if IS_EMBEDDED

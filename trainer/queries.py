@@ -39,10 +39,11 @@ def datasets_due(**which: int) -> list[Dataset]:
         enough=Coalesce("plan__after_changes", Plan().after_changes),
         changes_since=F("revised") - Coalesce(Subquery(last_run.values("revised")[:1]), 0),
     )
-    has_changed = Q(enough__gt=0, changes_since__gte=F("enough"))
+    has_changed = Q(enough__gt=0, changes_since__gte=F("enough"), counts__train__accepted__gt=0)
     return list(datasets.filter(has_changed | Q(plan__due_at__lte=timezone.now())))
 
 
 def is_run_coming(dataset: Dataset) -> bool:
     """Under way, or about to be started by the scheduler."""
-    return bool(active_run(dataset) or datasets_due(pk=dataset.pk))
+    is_due = dataset.accepted_by_split["train"] and datasets_due(pk=dataset.pk)
+    return bool(is_due or active_run(dataset))

@@ -43,7 +43,8 @@ def measure_pages(site: sites.Site, word: str) -> None:
         owner.post(f"{api}/versions", json={"name": "v1"})
         owner.post(f"{api}/examples/actions", json={"ids": [2], "action": "tag", "tag": "checked"})
         owner.put(f"{api}/examples/2", json={"output": "edited", "reason": "To have a history"})
-        for report in ("versions/compare?old=v1", "health"):
+        comparison = owner.post(f"{api}/comparisons", json={"old": "v1"}).json()
+        for report in (f"comparisons/{comparison['id']}", "health"):
             taken = sites.seconds(partial(_wait_for, owner, f"{api}/{report}"))
             print(f"| background job: {report} | {taken:.1f} s | |", flush=True)
         for page in ("/", "/earnings/", *(f"/d/pairs/{page}" for page in PAGES)):

@@ -6,6 +6,7 @@ from accounts.models import User
 from curation.actions.changes import changing, revise
 from curation.actions.datasets import lock_dataset
 from curation.models import Change, Conflict, Dataset, Example, Status
+from curation.models.examples import pack_alternatives
 from curation.splits import split_for
 from curation.text import same
 
@@ -27,8 +28,10 @@ def accept(
     this = Example.objects.filter(key=key)
     example = this.select_related("change").first()
     is_hidden = example is not None and example.change.number is None
+    may_replace = example is not None and example.change_id == correcting
+    known = example.outputs[: 1 if may_replace else None] if example and not is_hidden else []
 
-    if example and not is_hidden and any(same(output, known) for known in example.outputs):
+    if example and any(same(output, text) for text in known):
         this.update(is_confirmed=True)
         return example
 
@@ -46,9 +49,10 @@ def accept(
             )
         elif is_hidden:
             _take_from_import(example, change, output)
-        elif example.output is None or example.change_id == correcting:
+        elif example.output is None or may_replace:
             status = Status.REMOVED if example.status == Status.REMOVED else Status.ACCEPTED
-            revise(change, this, status=status, **content)
+            others = [text for text in example.other_outputs if not same(text, output)]
+            revise(change, this, status=status, alternatives=pack_alternatives(others), **content)
         else:
             Conflict.objects.create(dataset=dataset, example=example, change=change, **content)
     return this.get()

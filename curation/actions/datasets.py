@@ -2,11 +2,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from accounts.actions import find_or_add_user
+from accounts.actions import find_or_add_user, void_welcome_links
 from accounts.models import User
 from curation.access import may_create_datasets
 from curation.kinds import Kind
 from curation.models import Dataset, Membership, Role
+from curation.queries.imports import is_importing
 from curation.validation import save_checked
 
 
@@ -31,14 +32,17 @@ def create_dataset(
     slug = slug or slugify(name)[:60]
     if not slug:
         raise ValidationError({"slug": "Give a short name in letters a-z and digits."})
-    dataset = Dataset.objects.filter(slug=slug, is_draft=True).first() or Dataset()
+    draft = Dataset.objects.filter(slug=slug, is_draft=True).first()  # left by a failed import
+    if draft and is_importing(draft) and (owner or draft.kind != kind):
+        raise ValidationError(f"An import is creating a dataset “{slug}”.", code="conflict")
+    dataset = draft or Dataset()
     details = {"name": name, "kind": kind, "guidelines": guidelines, "licence": licence}
     try:
         save_checked(dataset, slug=slug, is_draft=is_draft, **details)
     except IntegrityError:
         raise ValidationError(f"There is already a dataset “{slug}”.", code="conflict") from None
     if owner:
-        Membership.objects.create(dataset=dataset, user=owner, role=Role.OWNER)
+        add_member(dataset, owner.email, Role.OWNER)
         dataset.role = Role.OWNER
     return dataset
 
@@ -48,14 +52,17 @@ def describe_dataset(dataset: Dataset, **details: str) -> None:
 
 
 @transaction.atomic
-def add_member(dataset: Dataset, email: str, role: str) -> Membership:
-    """Give this person the role. An account is made if they have none."""
+def add_member(dataset: Dataset, email: str, role: str = "") -> Membership:
+    """Give this person the role: by default the one they have, or else contributor."""
     lock_dataset(dataset)
     user, _ = find_or_add_user(email)
     membership = dataset.memberships.filter(user=user).first()
+    role = role or (membership.role if membership else Role.CONTRIBUTOR)
     if membership and role != Role.OWNER:
         _keep_an_owner(membership)
-    membership = membership or Membership(dataset=dataset, user=user)
+    if membership is None:
+        membership = Membership(dataset=dataset, user=user)
+        void_welcome_links(user)  # whoever holds one must not get into this dataset by it
     save_checked(membership, role=role)
     return membership
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from django.db.models import (
     When,
 )
 from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
 
 from accounts.models import User
 from curation.actions import changes
@@ -32,21 +34,21 @@ from curation.bulk import refresh_statistics
 from curation.formats.limits import check_file_size
 from curation.formats.reading import Source, open_folder, open_source
 from curation.formats.records import FileError, ReadOptions, Record, Refusal
-from curation.models import Change, Conflict, Dataset, Example, Import, Revision, Status
+from curation.models import Change, Conflict, Dataset, Example, Import, Status
 from curation.queries.examples import count_by, examples_of_change, hidden_changes
+from curation.queries.imports import import_key
 from curation.validation import check_text, save_checked
 from jobs.actions import Busy, enqueue
 from jobs.lease import Lease
 from jobs.models import ACTIVE, Job
 
-BATCH_ROWS = 15_000  # about a third of a second, for which other writers wait on SQLite
-BATCH_CHARACTERS = 1_000_000
+# On SQLite, other writers wait for a batch: about half a second. Smaller ones would slow a large
+# import, because each commit rewrites most of the index of keys.
+BATCH_ROWS = 20_000
+BATCH_CHARACTERS = 1_200_000
 PAUSE_SECONDS = 0.1  # how long a waiting SQLite writer may sleep
 REFUSALS_LISTED = 100
-
-
-def job_key(dataset: Dataset) -> str:
-    return f"import:{dataset.pk}"
+UPLOADS_KEPT = timedelta(days=7)
 
 
 @contextmanager
@@ -88,10 +90,11 @@ def start(
 ) -> Job:
     if upload.pk and Import.objects.select_for_update().get(pk=upload.pk).change_id:
         raise ValidationError("This file has already been imported.", code="conflict")
+    check_text(upload.name, "The file's name")
     for value in asdict(options).values():
         check_text(str(value), "An option", may_be_blank=True)
     busy = "Another import into this dataset is running. Try again when it has finished."
-    job = enqueue("import", job_key(upload.dataset), queues=queues, if_busy=busy)
+    job = enqueue("import", import_key(upload.dataset), queues=queues, if_busy=busy)
     upload.job, upload.read_options = job, asdict(options)
     upload.refused, upload.refusals = 0, []
     upload.save()
@@ -125,37 +128,14 @@ def run(lease: Lease, on_shown: Callable[[Change], None], path: Path | None = No
         upload.file.delete()
 
 
-@transaction.atomic
-def undo(upload: Import, editor: User | None) -> Change:
-    """Take back what the import did, except to examples that have been changed since."""
-    lock_dataset(upload.dataset)
-    upload.refresh_from_db()
-    if upload.undo:  # a repeated request
-        return upload.undo
-    if upload.change is None:
-        raise ValidationError("This file has not been imported.", code="conflict")
-    if hidden_changes(upload.dataset).exists():
-        raise ValidationError("Let the running import finish first.", code="conflict")
-    with changes.changing(upload.dataset, editor, f"Undid the import of {upload.name}") as change:
-        untouched = examples_of_change(upload.change)
-        filled = Revision.objects.filter(replaced_by=upload.change)
-        earlier = filled.filter(example=OuterRef("pk"))
-        content = {name: Subquery(earlier.values(name)) for name in (*Revision.FIELDS, "status")}
-        changes.revise(change, untouched.filter(pk__in=filled.values("example")), **content)
-        changes.revise(change, untouched, status=Status.WITHDRAWN, key=None)
-        waiting = Conflict.objects.filter(dataset=upload.dataset, outcome="")
-        waiting.filter(change=upload.change).delete()
-    upload.undo = change
-    upload.save(update_fields=["undo"])
-    return change
-
-
 def clear_abandoned() -> None:
-    """Have a worker discard what a killed import left hidden."""
+    """Delete uploads that were never imported, and what a killed import left hidden."""
+    old = Import.objects.exclude(file="").filter(created_at__lt=timezone.now() - UPLOADS_KEPT)
+    for upload in old.exclude(job__state__in=ACTIVE):
+        upload.file.delete()
     for change in Change.objects.filter(number=None).select_related("dataset"):
-        if not Job.objects.filter(key=job_key(change.dataset), state__in=ACTIVE).exists():
-            with suppress(Busy):
-                enqueue("discard", job_key(change.dataset), queues=["default"])
+        with suppress(Busy):
+            enqueue("discard", import_key(change.dataset), queues=["default"])
 
 
 def discard_unfinished(lease: Lease) -> None:
@@ -168,7 +148,7 @@ def discard_unfinished(lease: Lease) -> None:
 
 def _stage_all(lease: Lease, upload: Import, change: Change, source: Source) -> None:
     upload.duplicate = upload.refused = upload.split_kept = rows = 0
-    upload.refusals = []
+    upload.refusals, upload.builds_on = [], []
     for batch in _batches(source, upload):
         rows += len(batch)
         if upload.skip_refused or upload.dry_run or not upload.refused:

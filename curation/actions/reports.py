@@ -6,7 +6,7 @@ from django.db import transaction
 from curation.actions.datasets import lock_dataset
 from curation.models import Dataset, Report, Status
 from curation.queries.states import states_at
-from curation.queries.versions import compare
+from curation.queries.versions import compare, number_of
 from jobs.actions import enqueue
 from jobs.lease import Lease
 from jobs.models import ACTIVE, Job
@@ -24,6 +24,11 @@ def request_report(dataset: Dataset, kind: str, since: int = 0, until: int | Non
     key = f"{kind}:{dataset.pk}:{since}:{until}"
     job = enqueue("report", key, queues=["default"])
     return dataset.reports.create(job=job, **wanted)
+
+
+def request_comparison(dataset: Dataset, old: str, new: str) -> Report:
+    numbers = number_of(dataset, old), number_of(dataset, new)
+    return request_report(dataset, Report.Kind.COMPARISON, *numbers)
 
 
 def latest_health(dataset: Dataset) -> Report:

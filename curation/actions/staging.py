@@ -22,6 +22,7 @@ class _Known:
     """An example that a row repeats."""
 
     id: int
+    change_id: int
     is_own: bool  # added by this very import, and so still free to change
     split: str
     has_output: bool
@@ -50,6 +51,7 @@ def stage(upload: Import, change: Change, records: list[Record]) -> None:
 
 def _stage_repeats(upload: Import, change: Change, repeats: list[tuple[bytes, Record]]) -> None:
     known = _look_up(change, {key for key, _ in repeats})
+    upload.builds_on = sorted({*upload.builds_on, *(each.change_id for each in known.values())})
     offers = []
     for key, record in repeats:
         example = known[key]
@@ -85,7 +87,7 @@ def _look_up(change: Change, keys: set[bytes]) -> dict[bytes, _Known]:
     )
     known = {}
     for key, pk, change_id, split, output, alternatives in rows:
-        example = _Known(pk, change_id == change.pk, split, output is not None)
+        example = _Known(pk, change_id, change_id == change.pk, split, output is not None)
         example.answers = _answers(output, alternatives)
         known[bytes(key or b"")] = example
 

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.db.models import Q
 from django.http import Http404
 from django.utils.text import slugify
 
@@ -27,7 +28,7 @@ class DatasetCommand(Command):
 
 def dataset_named(name: str) -> Dataset:
     datasets = Dataset.objects.filter(is_draft=False)
-    if dataset := datasets.filter(slug__in=[name, slugify(name)]).first():
+    if dataset := datasets.filter(Q(slug=name) | Q(slug=slugify(name), name__iexact=name)).first():
         return dataset
     known = ", ".join(datasets.order_by("slug").values_list("slug", flat=True)[:20])
     hint = f"There are: {known}." if known else "`import` creates one."

@@ -293,6 +293,7 @@ class Migration(migrations.Migration):
                 ("refused", models.PositiveIntegerField(default=0)),
                 ("split_kept", models.PositiveIntegerField(default=0)),
                 ("refusals", models.JSONField(default=list)),
+                ("builds_on", models.JSONField(default=list)),
                 (
                     "author",
                     models.ForeignKey(

@@ -34,7 +34,7 @@ class Change(models.Model):
 
 
 def pack_alternatives(outputs: Sequence[str]) -> str:
-    return json.dumps(outputs, ensure_ascii=False) if outputs else ""
+    return json.dumps(outputs, ensure_ascii=False, separators=(",", ":")) if outputs else ""
 
 
 def unpack_alternatives(alternatives: str) -> list[str]:

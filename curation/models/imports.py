@@ -34,6 +34,7 @@ class Import(models.Model):
     refused = models.PositiveIntegerField(default=0)
     split_kept = models.PositiveIntegerField(default=0)  # rows that name another split than it has
     refusals = models.JSONField(default=list)  # the first few: {"line", "reason"}
+    builds_on = models.JSONField(default=list)  # the changes whose examples its rows repeat
 
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.dataset.slug, self.pk])

@@ -1,8 +1,12 @@
+from collections.abc import Iterable
+
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from accounts.http import signed_in
 from accounts.queries import set_password_path
-from curation.models import Dataset, Membership
+from curation.access import datasets_of
+from curation.models import Dataset, Membership, Role
 
 
 def members_of(dataset: Dataset) -> QuerySet[Membership]:
@@ -10,9 +14,12 @@ def members_of(dataset: Dataset) -> QuerySet[Membership]:
     return members.order_by("user__email")
 
 
-def welcome_link(request: HttpRequest, membership: Membership) -> str | None:
-    """Where a newcomer sets a password. None once the account is anyone's, or used elsewhere."""
-    user = membership.user
-    if user.has_usable_password() or len(user.memberships.all()) > 1:
-        return None
-    return request.build_absolute_uri(set_password_path(user))
+def welcome_links(request: HttpRequest, members: Iterable[Membership]) -> dict[int, str]:
+    """Where newcomers set a password. Only for a viewer who owns every dataset that it opens."""
+    owned = {each.pk for each in datasets_of(signed_in(request)) if each.role == Role.OWNER}
+    return {
+        member.pk: request.build_absolute_uri(set_password_path(member.user))
+        for member in members
+        if not member.user.has_usable_password()
+        and all(each.dataset_id in owned for each in member.user.memberships.all())
+    }

@@ -5,9 +5,11 @@ from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
-from curation.models import Dataset, Snapshot
+from curation.models import Dataset, Report, Snapshot
 from curation.queries.states import State, accepted_at
+from curation.validation import check_text
 
 DIFFERENCES_LISTED = 200
 
@@ -27,6 +29,7 @@ def versions_of(dataset: Dataset) -> QuerySet[Snapshot]:
 
 def find_snapshot(dataset: Dataset, reference: str) -> Snapshot:
     """By the name of a version, or by the snapshot's number."""
+    check_text(reference, "The version")
     if reference.isascii() and reference.isdigit() and len(reference) < 16:
         snapshot = dataset.snapshots.filter(number=int(reference)).first()
     else:
@@ -34,6 +37,10 @@ def find_snapshot(dataset: Dataset, reference: str) -> Snapshot:
     if snapshot is None:
         raise Http404(f"{dataset.slug} has no version or snapshot “{reference}”.")
     return snapshot
+
+
+def find_comparison(dataset: Dataset, report_id: int) -> Report:
+    return get_object_or_404(dataset.reports, kind=Report.Kind.COMPARISON, pk=report_id)
 
 
 def number_of(dataset: Dataset, reference: str) -> int:

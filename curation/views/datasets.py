@@ -11,7 +11,7 @@ from curation.access import dataset_page, may_create_datasets
 from curation.actions import datasets
 from curation.forms import DatasetForm, MemberForm, NewDatasetForm, refusals_on, typed_text
 from curation.models import Dataset, Role
-from curation.queries.members import members_of, welcome_link
+from curation.queries.members import members_of, welcome_links
 
 
 def new_dataset(request: HttpRequest) -> HttpResponse:
@@ -45,7 +45,9 @@ def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
             member = datasets.add_member(dataset, **form.cleaned_data)
             messages.success(request, f"{member.user} is now {member.role}.")
             return redirect("people", dataset.slug)
-    members = [(member, welcome_link(request, member)) for member in members_of(dataset)]
+    everyone = list(members_of(dataset))
+    links = welcome_links(request, everyone)
+    members = [(member, links.get(member.pk)) for member in everyone]
     context = {"dataset": dataset, "form": form, "members": members}
     return render(request, "curation/people.html", context)
 

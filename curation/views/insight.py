@@ -3,12 +3,13 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from curation.access import dataset_page
-from curation.actions.reports import latest_health, request_report
+from curation.actions.reports import latest_health, request_comparison, request_report
 from curation.actions.snapshots import name_version
 from curation.models import Dataset, Report, Role
-from curation.queries.versions import find_snapshot, number_of, versions_of
+from curation.queries.versions import find_comparison, find_snapshot, versions_of
 
 UNNAMED_LISTED = 10
 
@@ -28,12 +29,18 @@ def versions(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 
 @dataset_page(Role.OWNER)
-def comparison(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    old, new = request.GET.get("old", "now"), request.GET.get("new", "now")
-    numbers = number_of(dataset, old), number_of(dataset, new)
-    report = request_report(dataset, Report.Kind.COMPARISON, *numbers)
-    context = {"dataset": dataset, "report": report, "old": old, "new": new}
-    return render(request, "curation/comparison.html", context)
+def compare(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    """Leads to a report of its own, because "now" moves on while the page waits for it."""
+    sides = {side: request.GET.get(side, "now") for side in ("old", "new")}
+    report = request_comparison(dataset, **sides)
+    return redirect(reverse("comparison", args=[dataset.slug, report.pk], query=sides))
+
+
+@dataset_page(Role.OWNER)
+def comparison(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
+    context = {"dataset": dataset, "report": find_comparison(dataset, id)}
+    sides = {side: request.GET.get(side, "now") for side in ("old", "new")}
+    return render(request, "curation/comparison.html", {**context, **sides})
 
 
 @dataset_page(Role.REVIEWER)

@@ -54,6 +54,9 @@ def example(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
                 signed_in(request),
                 output=typed["output"],
                 reason=typed["reason"],
+                alternatives=[
+                    typed_text(text) for text in request.POST.getlist("alternative") if text.strip()
+                ],
                 seen_change=next(iter(_numbers(request, "seen")), None),
             )
             messages.success(request, "Saved as a new revision.")

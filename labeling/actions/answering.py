@@ -36,6 +36,14 @@ def propose(dataset: Dataset, user: User, input: str, output: str) -> Submission
         return waiting  # a repeated request
     if waiting or has_input(dataset, input):
         raise ValidationError("The dataset already has that input. Try another.", code="conflict")
+    if Submission.objects.filter(
+        assignment__user=user,
+        assignment__task__dataset=dataset,
+        status=Submission.Status.REJECTED,
+        input=input,
+        output=output,
+    ).exists():
+        raise ValidationError("A reviewer has already rejected that pair.", code="conflict")
     assignment = assign(terms, Task(dataset=dataset, kind=Task.Kind.PROPOSE), user)
     if assignment is None:
         raise ValidationError(OUT_OF_BUDGET, code="conflict")

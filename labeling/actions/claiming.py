@@ -90,7 +90,7 @@ def reopen(task: Task) -> None:
 
 
 def _give_back(terms: Terms, assignment: Assignment, state: Assignment.State) -> None:
-    assignment.state = state
-    assignment.save(update_fields=["state"])
+    assignment.state, assignment.expires_at = state, timezone.now()
+    assignment.save(update_fields=["state", "expires_at"])
     payments.release(terms, assignment.answer_reference, assignment.review_reference)
     reopen(assignment.task)

@@ -2,7 +2,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from curation.actions.accepting import accept
+from curation.actions.datasets import lock_dataset
 from curation.models import Example
+from curation.queries.examples import has_input
 from curation.validation import check_text
 from labeling.actions.claiming import finish, lock, move, reopen
 from labeling.models import Assignment, Review, Submission, Task
@@ -65,9 +67,11 @@ def _settle(terms: Terms, verdict: Review) -> None:
 
 def _accept(verdict: Review) -> Example:
     submission = verdict.submission
-    task = submission.assignment.task
+    task, dataset = submission.assignment.task, lock_dataset(verdict.assignment.task.dataset)
+    if task.example and not has_input(dataset, submission.input):
+        return task.example  # its import was undone: the work is paid, but not wanted
     return accept(
-        verdict.assignment.task.dataset,
+        dataset,
         submission.input,
         verdict.edit or submission.output,
         author=submission.assignment.user,

@@ -4,7 +4,7 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.queries import setup_code
-from curation.actions.datasets import add_member, remove_member
+from curation.actions.datasets import add_member, create_dataset, remove_member
 from tests.team import Api, Team, browser_of
 
 OWNER = {"email": "First@Example.com", "password": "a long pass phrase"}
@@ -35,12 +35,19 @@ def test_an_owner_gets_no_way_into_an_account_that_others_rely_on(team):
         body = {"email": email, "role": "contributor"}
         return Api(team.owner)("POST", "datasets/roman/members", body)["welcome_link"]
 
-    Team(team.folder, "other").add("elsewhere")
+    add_member(create_dataset(None, name="other"), "elsewhere@example.com")
     team.stranger.set_password("their own")
     team.stranger.save()
     assert link_for("elsewhere@example.com") is None
     assert link_for("stranger@example.com") is None
-    assert "/welcome/" in link_for("new@example.com")
+    link = link_for("new@example.com")
+    assert "new_password1" in Client().get(link, follow=True).text
+    add_member(Team(team.folder, "third").dataset, "new@example.com", "owner")
+    assert "has been used or has expired" in Client().get(link, follow=True).text
+
+
+def test_adding_a_member_again_keeps_their_role(team):
+    assert add_member(team.dataset, team.reviewer.email).role == "reviewer"
 
 
 def test_a_dataset_keeps_an_owner(team):

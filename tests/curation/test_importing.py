@@ -1,13 +1,17 @@
 import itertools
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from curation.actions import importing
+from curation.actions.datasets import create_dataset
 from curation.formats.writing import FORMATS
-from curation.models import Change, Conflict, Example
+from curation.models import Change, Conflict, Example, Import
 from curation.queries.browsing import Filters, page_of_examples
 from curation.queries.examples import count_conflicts, open_conflicts
 from curation.text import comparable
@@ -175,6 +179,37 @@ def test_undo_takes_back_all_but_what_people_have_changed_since(team):
     assert team.next_task(team.colleague) is None
     team.check_counts()
     assert report(team.load(*rows)) == {"added": 2, "tasks": 1, "duplicate": 1, "conflicting": 1}
+
+
+def test_undo_does_not_take_rows_from_under_a_later_import(team):
+    wrong = team.load(("1", "I"), ("4", "IIII"))
+    team.load(("1", "I"), ("4", "IIII"))  # a mere repeat does not stand in the way
+    team.load(("6", "VI"))
+    corrected = team.load(("1", "I"), ("4", "IV"), ("5", "V"))
+    with pytest.raises(ValidationError, match=f"Import {corrected.pk} "):
+        curating.undo_import(wrong, team.owner)
+    curating.undo_import(corrected, team.owner)
+    curating.undo_import(wrong, team.owner)
+    assert team.pairs() == {"6": "VI"}
+
+
+def test_nobody_takes_over_a_dataset_that_an_import_is_creating(team, half_way, tmp_path):
+    def meanwhile():
+        with pytest.raises(ValidationError, match="An import is creating"):
+            create_dataset(team.owner, name="secret")
+
+    half_way(meanwhile)
+    draft = create_dataset(None, name="secret", is_draft=True)
+    curating.import_path(draft, write_jsonl(tmp_path / "a.jsonl", [{"input": "4"}]))
+    assert not draft.memberships.exists()
+
+
+def test_an_upload_that_nobody_imports_is_deleted_after_a_week(team):
+    upload = importing.receive(team.dataset, team.owner, ContentFile(b"input\n4\n", "a.csv"))
+    for days, is_kept in ((6, True), (8, False)):
+        Import.objects.update(created_at=timezone.now() - timedelta(days=days))
+        importing.clear_abandoned()
+        assert upload.file.storage.exists(upload.file.name) == is_kept
 
 
 texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=12)

@@ -5,8 +5,9 @@ import re
 from django.test import Client
 from django.urls import get_resolver
 
+from curation.actions.datasets import add_member, create_dataset
 from curation.models import Role
-from tests.team import Api, Team, browser_of
+from tests.team import Api, browser_of
 
 NEEDS = {
     "contributor": """
@@ -23,9 +24,10 @@ NEEDS = {
         page:/settings/ page:/settings/people/ page:/people/1/remove/ page:/settings/pay/
         page:/settings/training/ page:/runs/start/ page:/runs/1/cancel/ page:/versions/
         page:/versions/compare/ page:/imports/ page:/imports/1/ page:/imports/1/cancel/
-        page:/imports/1/undo/ page:/export/
+        page:/imports/1/undo/ page:/comparisons/1/ page:/export/
         PATCH: GET:/members POST:/members DELETE:/members/1 GET:/versions POST:/versions
-        GET:/versions/compare GET:/terms PATCH:/terms GET:/balances GET:/plan PATCH:/plan
+        POST:/comparisons GET:/comparisons/1
+        GET:/terms PATCH:/terms GET:/balances GET:/plan PATCH:/plan
         POST:/runs POST:/runs/1/cancel GET:/imports POST:/imports GET:/imports/1
         POST:/imports/1/preview POST:/imports/1/start POST:/imports/1/cancel POST:/imports/1/undo
         GET:/export
@@ -51,7 +53,7 @@ def test_the_table_names_every_route():
 
 
 def test_each_route_lets_in_exactly_the_roles_that_the_table_names(team):
-    outsider = Team(team.folder, "other").add("outsider", "owner")
+    outsider = add_member(create_dataset(None, name="other"), "outsider@example.com", "owner").user
     people = {"contributor": team.contributor, "reviewer": team.reviewer, "owner": team.owner}
     clients = {role: (browser_of(user), Api(user).client) for role, user in people.items()}
     clients |= {"outsider": (browser_of(outsider), Api(outsider).client), None: [Client()] * 2}

@@ -61,6 +61,7 @@ def test_every_error_has_one_shape(team):
         ("GET", submit, None, 405, "method_not_allowed", "GET"),
         ("POST", f"assignments/{'9' * 30}/submit", None, 404, "not_found", "no such"),
         ("GET", "nowhere", None, 404, "not_found", "Nothing"),
+        ("GET", "datasets?cursor=cD1hYmM=", None, 404, "not_found", "Invalid cursor"),
         ("GET", "datasets?cursor=%00", None, 400, "invalid", "NUL"),
         ("GET", f"{ROMAN}/export", None, 403, "forbidden", "owner role"),
     ]:
@@ -166,3 +167,13 @@ def test_the_schema_is_valid_and_leaves_nothing_undescribed():
     validate_schema(schema)
     assert not GENERATOR_STATS
     assert "/api/v1/assignments/{id}/submit" in schema["paths"]
+
+
+def test_a_comparison_with_now_finishes_while_the_dataset_moves_on(team):
+    api = Api(team.owner)
+    api("POST", f"{ROMAN}/versions", {"name": "empty"}, expect=201)
+    team.load(("1", "I"))
+    report = api("POST", f"{ROMAN}/comparisons", {"old": "empty"})
+    team.load(("2", "II"))
+    work_off()
+    assert api("GET", f"{ROMAN}/comparisons/{report['id']}")["findings"]["added"] == 1

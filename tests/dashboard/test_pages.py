@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -48,7 +49,7 @@ def visit_all(team):
         client.get(page)  # claims a task or starts a report
         work_off()
         with CaptureQueriesContext(connection) as queries:
-            response = client.get(page)
+            response = client.get(page, follow=True)
         assert response.status_code == 200, page
         visits[page] = response, queries.captured_queries
     return visits
@@ -119,3 +120,12 @@ def test_the_work_of_one_change_does_not_grow_with_the_dataset(team):
     few = steps_of_a_change("first")
     team.load(*((str(number), "x") for number in range(20_000)))
     assert steps_of_a_change("second") < 3 * few
+
+
+@pytest.mark.parametrize(("typed", "accepted"), [("a\r\nb ", "a\rb "), ("a\r\nb", "a\nb")])
+def test_only_the_browsers_own_line_ends_do_not_count_as_an_edit(team, typed, accepted):
+    team.load("4")
+    team.answer("a\rb ")
+    address = f"/assignments/{team.next_review().pk}/"
+    browser_of(team.reviewer).post(address, {"action": "approve", "output": typed})
+    assert team.pairs() == {"4": accepted}

@@ -19,8 +19,9 @@ def state_of(job):
     return job.state
 
 
-def fall_silent():
-    Job.objects.update(heartbeat_at=timezone.now() - actions.LEASE - timedelta(seconds=1))
+def fall_silent(host="another machine"):
+    long_ago = timezone.now() - actions.LEASE - timedelta(seconds=1)
+    Job.objects.update(heartbeat_at=long_ago, host=host)
 
 
 def test_a_job_that_is_delivered_twice_is_claimed_once(job):
@@ -74,3 +75,10 @@ def test_a_refusal_fails_the_job_at_once_in_its_own_words(job):
     perform(lease, refuse)
     assert (state_of(job), job.error) == ("failed", "Too little data.")
     assert not lease.folder.exists()
+
+
+def test_a_silent_process_that_is_seen_to_be_alive_keeps_its_job(job):
+    lease = claim(job.pk)
+    fall_silent(lease.job.host)
+    actions.recover_lost()
+    assert state_of(job) == "running"

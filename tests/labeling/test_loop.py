@@ -89,7 +89,10 @@ def test_an_answer_that_cannot_be_stored_is_refused_and_the_task_is_kept(team, o
 
 def test_a_skipped_task_goes_to_someone_else(team):
     team.load("4", "5")
-    skip(team.next_task())
+    task = team.next_task()
+    long_ago = timezone.now() - timedelta(days=1)
+    Assignment.objects.update(claimed_at=long_ago, expires_at=long_ago)
+    skip(task)
     assert team.next_task().task.input == "5"
     assert team.next_task(team.colleague).task.input == "4"
 
@@ -168,12 +171,38 @@ def test_removing_an_input_closes_its_task_and_restoring_it_opens_one(team):
     assert team.next_task().task.input == "4"
 
 
-def test_work_on_an_undone_import_is_still_paid(team):
+def test_work_on_an_undone_import_is_paid_but_does_not_bring_it_back(team):
     upload = team.load("4", "5")
     team.answer("IV")
     curating.undo_import(upload, team.owner)
     team.decide()
     assert team.earnings(team.contributor) == ("0.30", "0.00")
-    assert team.pairs() == {"4": "IV"}
+    assert team.pairs() == {}
     assert team.next_task() is None
     team.check_counts()
+
+
+def test_undo_keeps_a_label_that_a_paid_answer_has_confirmed(team):
+    team.load("4")
+    team.answer("IV")
+    upload = team.load(("4", "IV"))
+    team.decide()
+    curating.undo_import(upload, team.owner)
+    assert team.pairs() == {"4": "IV"}
+    assert team.next_task() is None
+
+
+def test_a_correction_to_another_accepted_answer_replaces_the_doubted_one(team):
+    team.load(("4", ["IIII", "IV", "iv"], "train"))
+    relabel(team, "4")
+    team.answer("IV")
+    team.decide()
+    assert team.example("4").outputs == ["IV", "iv"]
+
+
+def test_a_rejected_proposal_can_come_back_only_changed(team):
+    propose(team.dataset, team.contributor, "9", "XI")
+    team.decide("reject", reason="That is eleven.")
+    with pytest.raises(ValidationError, match="already rejected"):
+        propose(team.dataset, team.contributor, "9", "XI")
+    assert propose(team.dataset, team.contributor, "9", "IX").status == "waiting"

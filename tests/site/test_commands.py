@@ -45,7 +45,7 @@ def test_versions_undo_and_other_formats(site, tmp_path):
     (tmp_path / "b.csv").write_text("input,output\n007,=1+1\n")
     site.run("import", "Odd Words", "a.txt", "--no-header", "--encoding", "cp1252")
     site.run("versions", "odd-words", "--name", "v1")
-    assert "Import 2: 1 added" in site.run("import", "odd-words", "b.csv").stdout
+    assert "Import 2 into odd-words: 1 added" in site.run("import", "odd-words", "b.csv").stdout
     [added] = lines(site.run("versions", "odd-words", "--compare", "v1", "now"))
     assert (added["input"], added["after"]) == ("007", "=1+1")
     assert [row["output"] for row in lines(site.run("export", "odd-words", "--at", "v1"))] == [
@@ -64,6 +64,8 @@ def test_versions_undo_and_other_formats(site, tmp_path):
         ("import new missing.csv", "missing.csv: No such file"),
         ("import new broken.jsonl", "line 2: the JSON is broken"),
         ("import roman broken.jsonl --kind rewrites", "kind cannot change"),
+        ("import roman++ broken.jsonl", "already a dataset “roman”"),
+        ("export roman --output .", "Is a directory"),
         ("export rome", "There are: roman."),
         ("export roman --at v9", "no version"),
         ("export roman --since soon", "since: Enter a valid date"),

@@ -11,6 +11,7 @@ from jobs.models import Job
 from tests.team import roman_rows
 from trainer.actions import request_run, set_plan, start_due_runs
 from trainer.models import Plan, Run
+from trainer.queries import datasets_due, is_run_coming
 
 
 def triggers():
@@ -91,3 +92,10 @@ def test_a_plan_that_makes_no_sense_is_refused(team, values):
 def test_an_empty_dataset_cannot_be_trained(team):
     with pytest.raises(ValidationError, match="no training examples"):
         request_run(team.dataset)
+
+
+def test_no_run_is_promised_while_every_example_is_held_out(team):
+    set_plan(team.dataset, after_changes=1)
+    team.load(("4", "IV", "test"))
+    assert not is_run_coming(team.dataset)
+    assert datasets_due() == []

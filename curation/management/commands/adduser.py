@@ -15,14 +15,19 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")
         parser.add_argument("--dataset", required=True)
-        parser.add_argument("--role", choices=Role.values, default=Role.CONTRIBUTOR.value)
+        parser.add_argument(
+            "--role",
+            choices=Role.values,
+            default="",
+            help="default: the one they have, or contributor",
+        )
         parser.add_argument("--token", action="store_true", help="print a new API token, last")
 
     @transaction.atomic
     def handle(self, *, email: str, dataset: str, role: str, token: bool, **options: Any) -> None:
         membership = add_member(base.dataset_named(dataset), email, role)
         user = membership.user
-        self.stdout.write(f"{user.email} is {role} of {membership.dataset.slug}.")
+        self.stdout.write(f"{user.email} is {membership.role} of {membership.dataset.slug}.")
         if not user.has_usable_password():
             self.stdout.write(f"Password: {set_random_password(user)}")
         if token:

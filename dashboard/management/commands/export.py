@@ -41,6 +41,11 @@ class Command(base.DatasetCommand):
 
 def _write_whole(export: Export, path: Path) -> None:
     """A failed export leaves neither half a file nor a ruined earlier one."""
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with path.open("wb") as file:
+            file.writelines(export.blocks())
+        return
+    path = path.resolve()
     partial = path.with_name(f"{path.name}.partial")
     try:
         with partial.open("wb") as file:

@@ -12,6 +12,7 @@ from curation.management import base
 from curation.models import Dataset, Import
 from curation.splits import Split
 from dashboard.curating import import_path
+from jobs.actions import recover_lost
 
 
 class Command(base.DatasetCommand):
@@ -37,6 +38,7 @@ class Command(base.DatasetCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         file.stat()  # fails in plain words if it is not there
+        recover_lost()  # an import that was killed does not hold the name
         dataset = _find_or_create(options["dataset"], options["kind"])
         choices = {name: options[name] for name in ("split", "skip_refused", "dry_run")}
         upload = import_path(dataset, file, read_options(options), **choices)
@@ -49,7 +51,11 @@ class Command(base.DatasetCommand):
             raise ValidationError("Refused rows would stop this import. See --skip-refused.")
 
     def _print_report(self, upload: Import) -> None:
-        title = "Dry run, nothing kept" if upload.dry_run else f"Import {upload.pk}"
+        title = (
+            "Dry run, nothing kept"
+            if upload.dry_run
+            else f"Import {upload.pk} into {upload.dataset.slug}"
+        )
         self.stdout.write(
             f"{title}: {upload.added:,} added, {upload.tasks:,} new tasks, "
             f"{upload.duplicate:,} duplicate, {upload.conflicting:,} conflicting, "

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 
 from curation.management import base
 from dashboard.curating import undo_import
+from jobs.actions import recover_lost
 
 
 class Command(base.DatasetCommand):
@@ -18,5 +19,6 @@ class Command(base.DatasetCommand):
         upload = base.dataset_named(dataset).imports.filter(pk=number).first()
         if upload is None:
             raise ValidationError(f"{dataset} has no import {number}.")
+        recover_lost()  # an import that was killed is not one to wait for
         count = undo_import(upload, None)
         self.stdout.write(f"Undid the import of {upload.name}: {count:,} examples taken back.")
