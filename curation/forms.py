@@ -109,7 +109,7 @@ class ImportForm(forms.Form):
     split = forms.ChoiceField(
         label="Rows that name no split",
         required=False,
-        choices=[("", "80% train, 10% validation, 10% test"), *Split.choices],
+        choices=[("", "Divide 80/10/10"), *Split.choices],
     )
     no_header = forms.BooleanField(label="The first row is data, not a header", required=False)
     skip_refused = forms.BooleanField(

@@ -43,6 +43,14 @@ on("change", ({ target }) => {
   }
 });
 
+on("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// On a phone, the current tab may be off the edge.
+document.querySelector(".tabs [aria-current=page]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
 // A redirect or a refusal means that the sign-in has run out. Reloading leads there and back.
 on("htmx:beforeSwap", ({ detail }) => {
   const asked = new URL(detail.pathInfo.finalRequestPath, location).pathname;

@@ -30,7 +30,7 @@ class Figure:
 
     @property
     def range(self) -> str:
-        return " to ".join(map(self.format, self.interval or ()))
+        return "–".join(map(self.format, self.interval or ())).replace("%–", "–")
 
     @property
     def compared(self) -> list[str]:

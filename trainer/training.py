@@ -1,6 +1,7 @@
 """One run, as a worker or the `train` command does it: snapshot, train, publish, relabel."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -126,4 +127,11 @@ def _open_relabels(run: Run, folder: Path) -> int:
 
 def _scores(folder: Path) -> Iterator[protocol.Score]:
     with (folder / protocol.SCORES).open("rb") as file:
-        yield from map(json.loads, file)
+        for score in map(json.loads, file):
+            score["score"] = _as_loss(score["score"])
+            yield score
+
+
+def _as_loss(odds_against: float) -> float:
+    """Keeps the order, and reads as people expect: near 0 is believable, and there is no top."""
+    return max(odds_against, 0) + math.log1p(math.exp(-abs(odds_against)))
