@@ -1,9 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from curation.formats.limits import text_problem
+from curation.formats.records import FileError
 
 
 def check_text(text: str, what: str, *, may_be_blank: bool = False) -> None:
@@ -22,3 +25,11 @@ def save_checked(instance: Model, **values: Any) -> None:
         setattr(instance, name, value)
     instance.clean_fields(exclude={field.name for field in instance._meta.fields} - set(values))
     instance.save(update_fields=None if instance._state.adding else list(values))
+
+
+@contextmanager
+def file_errors_refused() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise ValidationError(str(error)) from error

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.models import User
-from curation.actions import editing, importing, undoing
+from curation.actions import editing, importing, undoing, uploading
 from curation.formats.records import ReadOptions
 from curation.models import Change, Dataset, Import
 from curation.queries.examples import examples_of, examples_of_change
@@ -83,9 +83,9 @@ def import_path(
     author: User | None = None,
     **choices: Any,
 ) -> Import:
-    """Import a local file or folder in this process. `choices` are those of `importing.start`."""
+    """Import a local file or folder in this process. `choices` are those of `uploading.start`."""
     upload = Import(dataset=dataset, author=author, name=path.absolute().name)
-    start = partial(importing.start, upload, options or ReadOptions(), queues=(), **choices)
+    start = partial(uploading.start, upload, options or ReadOptions(), queues=(), **choices)
     job = in_turn(import_key(dataset), start)
     run_here(job, partial(import_upload, path=path))
     upload.refresh_from_db()

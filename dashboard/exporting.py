@@ -12,7 +12,6 @@ from django import forms
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from curation.actions.importing import file_errors_refused
 from curation.formats.hub import Card, write_folder
 from curation.formats.records import ExportRow
 from curation.formats.writing import FORMATS
@@ -21,6 +20,7 @@ from curation.models import Dataset, Snapshot, Status
 from curation.queries.browsing import narrowed
 from curation.queries.exporting import CONTRIBUTORS, export_rows
 from curation.queries.versions import find_snapshot
+from curation.validation import file_errors_refused
 from trainer.figures import describe
 from trainer.queries import published_runs
 

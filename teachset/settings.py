@@ -147,7 +147,7 @@ SPECTACULAR_SETTINGS = {
 
 JOB_HANDLERS = {
     "import": "dashboard.curating.import_upload",
-    "discard": "curation.actions.importing.discard_unfinished",
+    "discard": "curation.actions.discarding.discard_unfinished",
     "seal": "curation.actions.snapshots.seal_version",
     "report": "curation.actions.reports.write_report",
     "train": "trainer.training.train",
@@ -155,7 +155,7 @@ JOB_HANDLERS = {
 DUE_CHECKS = [
     "jobs.actions.sweep",
     "trainer.actions.start_due_runs",
-    "curation.actions.importing.clear_abandoned",
+    "curation.actions.discarding.clear_abandoned",
 ]
 
 BROKER_FILE = HOME / "broker.sqlite3"

@@ -32,7 +32,8 @@ def create_dataset(
     slug = slug or slugify(name)[:60]
     if not slug:
         raise ValidationError({"slug": "Give a short name in letters a-z and digits."})
-    draft = Dataset.objects.filter(slug=slug, is_draft=True).first()  # left by a failed import
+    drafts = Dataset.objects.select_for_update(no_key=True).filter(is_draft=True)
+    draft = drafts.filter(slug=slug).first()  # left by a failed import or a dry run
     if draft and is_importing(draft) and (owner or draft.kind != kind):
         raise ValidationError(f"An import is creating a dataset “{slug}”.", code="conflict")
     dataset = draft or Dataset()

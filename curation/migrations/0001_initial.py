@@ -541,6 +541,12 @@ class Migration(migrations.Migration):
             model_name="change",
             index=models.Index(fields=["dataset", "created_at"], name="change_by_date"),
         ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(
+                condition=models.Q(("number", None)), fields=["dataset"], name="hidden_changes"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="change",
             constraint=models.UniqueConstraint(fields=("dataset", "number"), name="change_number"),

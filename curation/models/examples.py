@@ -29,7 +29,10 @@ class Change(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["dataset", "created_at"], name="change_by_date")]
+        indexes = [
+            models.Index(fields=["dataset", "created_at"], name="change_by_date"),
+            models.Index(fields=["dataset"], condition=Q(number=None), name="hidden_changes"),
+        ]
         constraints = [models.UniqueConstraint(fields=["dataset", "number"], name="change_number")]
 
 

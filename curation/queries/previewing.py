@@ -1,9 +1,10 @@
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 
-from curation.formats.reading import open_source
 from curation.formats.records import FileError, ReadOptions, Record, Refusal, UnclearColumns
 from curation.models import Import
+from curation.queries.imports import reading
 
 ROWS_SHOWN = 12
 
@@ -18,13 +19,12 @@ class Preview:
     problem: str = ""  # why the file cannot be read with these options
 
 
-def preview_of(upload: Import, options: ReadOptions) -> Preview:
+def preview_of(upload: Import, options: ReadOptions, path: Path | None = None) -> Preview:
     """The first rows of an upload, as they would be imported."""
-    if not upload.file:
+    if not (path or upload.file):
         return Preview(options, problem="The file is no longer kept. Upload it again.")
     try:
-        with upload.file.storage.open(upload.file.name) as file:
-            source = open_source(file, upload.name, options)
+        with reading(upload, options, path) as source:
             rows = list(islice(source.records, ROWS_SHOWN))
     except FileError as error:
         columns = error.columns if isinstance(error, UnclearColumns) else []

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.routes import ExactText
-from curation.actions import importing
+from curation.actions import uploading
 from curation.forms import read_options
 from curation.models import Import, Role
 from curation.queries.previewing import preview_of
@@ -89,7 +89,7 @@ class ImportRoute(DatasetRoute):
 
     def start(self, upload: Import, body: dict[str, Any]) -> None:
         choices = {name: body[name] for name in ("split", "skip_refused", "dry_run")}
-        importing.start(upload, read_options(body), **choices)
+        uploading.start(upload, read_options(body), **choices)
 
 
 class Imports(ImportRoute):
@@ -106,7 +106,7 @@ class Imports(ImportRoute):
         dataset = self.dataset(Role.OWNER)
         body = UploadSerializer(data=dict(request.data.items()))  # else absent would mean false
         body.is_valid(raise_exception=True)
-        upload = importing.receive(dataset, self.user, body.validated_data["file"])
+        upload = uploading.receive(dataset, self.user, body.validated_data["file"])
         if body.validated_data["start"]:
             self.start(upload, body.validated_data)
         return self.show(upload, 202)

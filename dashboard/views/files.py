@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.actions import importing
+from curation.actions import uploading
 from curation.forms import ImportForm, read_options
 from curation.models import Dataset, Import, Role
 from curation.queries.previewing import preview_of
@@ -26,7 +26,7 @@ def imports(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         if "file" not in request.FILES:
             raise ValidationError("Choose a file first.")
         file = request.FILES.getlist("file")[0]
-        return redirect(importing.receive(dataset, signed_in(request), file))
+        return redirect(uploading.receive(dataset, signed_in(request), file))
     earlier = dataset.imports.select_related("job", "author").defer("refusals").order_by("-pk")
     page = Paginator(earlier, 25).get_page(request.GET.get("page"))
     return render(request, "dashboard/imports.html", {"dataset": dataset, "imports": page})
@@ -40,7 +40,7 @@ def one_import(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     options = read_options({**values, "header": not values.get("no_header")})
     if "start" in values or "dry_run" in values:
         flags: dict[str, Any] = {name: name in values for name in ("skip_refused", "dry_run")}
-        importing.start(upload, options, split=values.get("split", ""), **flags)
+        uploading.start(upload, options, split=values.get("split", ""), **flags)
         return redirect(upload)
     context: dict[str, Any] = {"dataset": dataset, "upload": upload}
     if upload.file and not upload.change_id and not (upload.job and upload.job.is_active):

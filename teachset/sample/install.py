@@ -40,6 +40,7 @@ def _exists(slug: str) -> bool:
 def _simulated(role: str) -> User:
     user, _ = find_or_add_user(f"{role}@demo.invalid")
     user.is_simulated = True
+    user.is_site_owner = role == Role.OWNER  # so that they see what `import` adds later
     user.save()
     return user
 

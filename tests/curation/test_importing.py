@@ -8,7 +8,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from curation.actions import importing
+from curation.actions import discarding, importing, uploading
 from curation.actions.datasets import create_dataset
 from curation.formats.writing import FORMATS
 from curation.models import Change, Conflict, Example, Import
@@ -162,7 +162,7 @@ def test_an_import_that_is_killed_half_way_shows_nothing(team, site, tmp_path, t
         assert report(team.load(("7", "VII"))) == {"added": 1}
     else:
         recover_lost()
-        importing.clear_abandoned()
+        discarding.clear_abandoned()
         work_off()
     assert Example.objects.count() == len(team.pairs()) == (then == "import again")
 
@@ -205,10 +205,10 @@ def test_nobody_takes_over_a_dataset_that_an_import_is_creating(team, half_way, 
 
 
 def test_an_upload_that_nobody_imports_is_deleted_after_a_week(team):
-    upload = importing.receive(team.dataset, team.owner, ContentFile(b"input\n4\n", "a.csv"))
+    upload = uploading.receive(team.dataset, team.owner, ContentFile(b"input\n4\n", "a.csv"))
     for days, is_kept in ((6, True), (8, False)):
         Import.objects.update(created_at=timezone.now() - timedelta(days=days))
-        importing.clear_abandoned()
+        discarding.clear_abandoned()
         assert upload.file.storage.exists(upload.file.name) == is_kept
 
 

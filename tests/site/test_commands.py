@@ -43,9 +43,12 @@ def test_from_a_file_to_predictions_in_both_directions(site, tmp_path):
 def test_versions_undo_and_other_formats(site, tmp_path):
     (tmp_path / "a.txt").write_bytes("café\tthé\n".encode("cp1252"))
     (tmp_path / "b.csv").write_text("input,output\n007,=1+1\n")
+    tried = site.run("import", "Odd Words", "b.csv", "--dry-run").stdout
+    assert "line 2: '007' -> '=1+1'" in tried
+    assert "no dataset" in site.run("export", "Odd Words", check=False).stderr
     site.run("import", "Odd Words", "a.txt", "--no-header", "--encoding", "cp1252")
     site.run("versions", "odd-words", "--name", "v1")
-    assert "Import 2 into odd-words: 1 added" in site.run("import", "odd-words", "b.csv").stdout
+    assert "Import 3 into odd-words: 1 added" in site.run("import", "odd-words", "b.csv").stdout
     [added] = lines(site.run("versions", "odd-words", "--compare", "v1", "now"))
     assert (added["input"], added["after"]) == ("007", "=1+1")
     assert [row["output"] for row in lines(site.run("export", "odd-words", "--at", "v1"))] == [
@@ -54,7 +57,7 @@ def test_versions_undo_and_other_formats(site, tmp_path):
 
     site.run("export", "odd-words", "--format", "hub", "--output", "folder")
     assert "imported from b.csv" in (tmp_path / "folder/README.md").read_text()
-    site.run("undo-import", "odd-words", 2)
+    site.run("undo-import", "odd-words", 3)
     assert [row["input"] for row in lines(site.run("export", "odd-words"))] == ["café"]
 
 

@@ -10,9 +10,12 @@ from curation.forms import read_options
 from curation.kinds import Kind
 from curation.management import base
 from curation.models import Dataset, Import
+from curation.queries.previewing import Preview, preview_of
 from curation.splits import Split
 from dashboard.curating import import_path
 from jobs.actions import recover_lost
+
+ROLES = ("input", "output", "split")
 
 
 class Command(base.DatasetCommand):
@@ -28,12 +31,16 @@ class Command(base.DatasetCommand):
         add("--no-header", dest="header", action="store_false", help="the first row is data")
         add("--separator", default="", help="tab, comma, semicolon, space, none, or the text")
         add("--quotes", choices=["csv", "keep"], default="", help="they wrap cells, or are text")
-        for role in ("input", "output", "split"):
+        for role in ROLES:
             add(f"--{role}-column", default="", metavar="NAME")
         add("--group-column", default="", metavar="NAME", help="a group's rows share a split")
         add("--sheet", default="", help="of a workbook")
         add("--skip-refused", action="store_true", help="import the good rows all the same")
-        add("--dry-run", action="store_true", help="report what would happen, and keep nothing")
+        add(
+            "--dry-run",
+            action="store_true",
+            help="show the first rows and the report; keep nothing",
+        )
         add("--json", action="store_true")
 
     def handle(self, *, file: Path, **options: Any) -> None:
@@ -46,9 +53,19 @@ class Command(base.DatasetCommand):
             report = {name: getattr(upload, name) for name in (*Import.TALLIES, "refusals")}
             self.print_json({"dataset": dataset.slug, "import": upload.pk, **report})
         else:
+            if upload.dry_run:
+                self._print_preview(preview_of(upload, read_options(options), file))
             self._print_report(upload)
         if upload.refused and not upload.skip_refused:
             raise ValidationError("Refused rows would stop this import. See --skip-refused.")
+
+    def _print_preview(self, preview: Preview) -> None:
+        columns = {role: getattr(preview.options, f"{role}_column") for role in ROLES}
+        mapping = ", ".join(f"{role} from {name!r}" for role, name in columns.items() if name)
+        self.stdout.write(f"{preview.format}: {mapping}")
+        for record in preview.records[:5]:
+            outputs = " | ".join(f"{output!r:.60}" for output in record.outputs) or "(a task)"
+            self.stdout.write(f"  line {record.line}: {record.input!r:.60} -> {outputs}")
 
     def _print_report(self, upload: Import) -> None:
         title = (

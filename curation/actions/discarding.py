@@ -1,0 +1,53 @@
+"""Clearing away what an import did not finish."""
+
+import time
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from curation.actions.datasets import lock_dataset
+from curation.models import Change, Conflict, Dataset, Import
+from curation.queries.examples import examples_of_change, hidden_changes
+from curation.queries.imports import import_key
+from jobs.actions import Busy, enqueue
+from jobs.lease import Lease
+from jobs.models import ACTIVE
+
+ROWS_AT_ONCE = 20_000
+PAUSE_SECONDS = 0.1  # how long a waiting SQLite writer may sleep
+UPLOADS_KEPT = timedelta(days=7)
+
+
+def discard(change: Change) -> None:
+    """Delete a change that is still hidden, a batch at a time so that other writers get in."""
+    still_hidden = Change.objects.filter(pk=change.pk, number=None)
+    for rows in (Conflict.objects.filter(change=change), examples_of_change(change)):
+        deleted = 1
+        while deleted:
+            with transaction.atomic():
+                lock_dataset(change.dataset)
+                batch = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_AT_ONCE])
+                deleted = batch.delete()[0] if still_hidden.exists() else 0
+            if deleted == ROWS_AT_ONCE:
+                time.sleep(PAUSE_SECONDS)
+    still_hidden.delete()
+
+
+def clear_abandoned() -> None:
+    """Delete uploads that were never imported, and what a killed import left hidden."""
+    old = Import.objects.exclude(file="").filter(created_at__lt=timezone.now() - UPLOADS_KEPT)
+    for upload in old.exclude(job__state__in=ACTIVE):
+        upload.file.delete()
+    for change in Change.objects.filter(number=None).select_related("dataset"):
+        with suppress(Busy):
+            enqueue("discard", import_key(change.dataset), queues=["default"])
+
+
+def discard_unfinished(lease: Lease) -> None:
+    with lease.holding():
+        dataset = Dataset.objects.get(pk=lease.job.key.partition(":")[2])
+        leftovers = list(hidden_changes(dataset))
+    for change in leftovers:
+        discard(change)
