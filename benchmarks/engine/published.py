@@ -12,13 +12,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path, help="each with a `split` column")
     parser.add_argument("--kind", default="pairs", choices=["pairs", "rewrites"])
+    parser.add_argument("--effort", default="standard")
     arguments = parser.parse_args()
 
     errors = []
     for file in arguments.files:
         with fresh_site() as site:
             site.command("import", file, "--kind", arguments.kind)
-            result, cost = site.train()
+            result, cost = site.train("--effort", arguments.effort)
         test = result["test"]
         if arguments.kind == "rewrites":
             print(f"{file.stem} ({cost}): {json.dumps(test, indent=2)}", flush=True)
