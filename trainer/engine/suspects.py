@@ -92,7 +92,7 @@ def _doubts(spans: Sequence[tuple[int, int]], margins: Floats) -> list[tuple[int
 
 def _regardless_of_length(worst: Floats, pairs: Sequence[Pair]) -> Floats:
     """The worst of many symbols is worse by chance alone. Take that trend away."""
-    lengths = np.log([len(pair.target) for pair in pairs])
+    lengths: Floats = np.log([len(pair.target) for pair in pairs])
     lengths -= lengths.mean()
     slope = float(lengths @ worst) / max(float(lengths @ lengths), 1.0)
     adjusted: Floats = worst - max(slope, 0) * lengths
