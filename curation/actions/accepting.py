@@ -50,7 +50,7 @@ def accept(
         elif is_hidden:
             _take_from_import(example, change, output)
         elif example.output is None or may_replace:
-            status = Status.REMOVED if example.status == Status.REMOVED else Status.ACCEPTED
+            status = example.status_once_answered
             others = [text for text in example.other_outputs if not same(text, output)]
             revise(change, this, status=status, alternatives=pack_alternatives(others), **content)
         else:

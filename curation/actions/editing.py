@@ -39,7 +39,7 @@ def edit(
         others = example.alternatives if alternatives is None else pack_alternatives(alternatives)
         if (output, others) == (example.output, example.alternatives):
             raise ValidationError("That is the output it already has.")
-        status = Status.REMOVED if example.status == Status.REMOVED else Status.ACCEPTED
+        status = example.status_once_answered
         revise(change, this, output=output, alternatives=others, author=editor, status=status)
     return change
 
@@ -104,7 +104,7 @@ def decide_conflict(conflict: Conflict, reviewer: User, outcome: str) -> Change 
 
     example = conflict.example
     this = _still_there(example)
-    status = Status.REMOVED if example.status == Status.REMOVED else Status.ACCEPTED
+    status = example.status_once_answered
     with changing(conflict.dataset, reviewer, Conflict.Outcome(outcome).label) as change:
         if outcome == Conflict.Outcome.REPLACE or example.output is None:
             content = {name: getattr(conflict, name) for name in Conflict.FIELDS}

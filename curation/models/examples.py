@@ -105,6 +105,11 @@ class Example(Content):
             ),
         ]
 
+    @property
+    def status_once_answered(self) -> Status:
+        """A new output does not bring back an example that was removed."""
+        return Status.REMOVED if self.status == Status.REMOVED else Status.ACCEPTED
+
     @cached_property
     def tag_names(self) -> list[str]:
         return sorted(self.tags.values_list("name", flat=True))
