@@ -61,6 +61,16 @@ class Worker(models.Model):
     seen_at = models.DateTimeField()
 
 
+class Mail(models.Model):
+    """One that is still to be sent."""
+
+    address = models.EmailField()
+    subject = models.CharField(max_length=200)
+    body = models.TextField()
+    attempts = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
 def served_queues() -> set[str]:
     present = Worker.objects.filter(seen_at__gte=timezone.now() - PRESENCE)
     return {queue for queues in present.values_list("queues", flat=True) for queue in queues}

@@ -1,9 +1,11 @@
 import os
+from urllib.parse import urlsplit
 
 import dj_database_url
 
 from teachset import APPS_ROOT, __version__
 from teachset.home import find_home, stored_secret
+from teachset.outside import mail_settings, site_url
 
 VERSION = __version__
 HOME = find_home()
@@ -11,7 +13,10 @@ CURRENCY = os.environ.get("TEACHSET_CURRENCY", "USD")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("TEACHSET_SECRET_KEY") or stored_secret(HOME)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+SITE_URL = site_url(os.environ.get("TEACHSET_URL") or "http://127.0.0.1:8000")  # for links in mail
+SITE_HOST = urlsplit(SITE_URL).hostname
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", SITE_HOST]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
 ROOT_URLCONF = "teachset.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -120,6 +125,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
+# Mail
+
+MAIL_URL = os.environ.get("TEACHSET_MAIL_URL", "")
+SENDS_MAIL = bool(MAIL_URL)  # a page must not promise a mail without it
+DEFAULT_FROM_EMAIL = os.environ.get("TEACHSET_MAIL_FROM") or f"Teachset <teachset@{SITE_HOST}>"
+globals().update(mail_settings(MAIL_URL, HOME / "mail"))
+
 # API
 
 REST_FRAMEWORK = {
@@ -146,6 +158,7 @@ SPECTACULAR_SETTINGS = {
 # Background work
 
 JOB_HANDLERS = {
+    "mail": "jobs.mail.send_due",
     "import": "dashboard.curating.import_upload",
     "discard": "curation.actions.discarding.discard_unfinished",
     "seal": "curation.actions.snapshots.seal_version",
@@ -154,6 +167,7 @@ JOB_HANDLERS = {
 }
 DUE_CHECKS = [
     "jobs.actions.sweep",
+    "jobs.mail.start_sending",
     "trainer.actions.start_due_runs",
     "curation.actions.discarding.clear_abandoned",
 ]

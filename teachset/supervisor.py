@@ -80,7 +80,12 @@ class Supervisor:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; their logs go to stderr
             cwd=settings.HOME,
-            env={**os.environ, "TEACHSET_HOME": str(settings.HOME), "PYTHONPATH": _search_path()},
+            env={
+                **os.environ,
+                "TEACHSET_HOME": str(settings.HOME),
+                "TEACHSET_URL": os.environ.get("TEACHSET_URL") or self.address,
+                "PYTHONPATH": _search_path(),
+            },
             pass_fds=[self._listener.fileno()] if name == "web server" else [],
         )
 

@@ -361,6 +361,7 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
+                ("is_self_joined", models.BooleanField(default=False)),
                 (
                     "dataset",
                     models.ForeignKey(

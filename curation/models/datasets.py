@@ -90,6 +90,7 @@ class Membership(models.Model):
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="memberships")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=12, choices=Role, default=Role.CONTRIBUTOR)
+    is_self_joined = models.BooleanField(default=False)  # by open sign-up: nobody chose them
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "user"], name="one_role_each")]

@@ -1,0 +1,56 @@
+"""The outbox. A mail is a row until it has been sent, and then nothing of it is kept."""
+
+import logging
+from contextlib import suppress
+from datetime import timedelta
+
+from django.core.mail import send_mail
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from jobs.actions import Busy, enqueue
+from jobs.lease import Lease
+from jobs.models import Mail
+
+FIRST_PAUSE = timedelta(minutes=1)  # doubles with each failure
+MOST_ATTEMPTS = 12  # over a day and a half
+log = logging.getLogger(__name__)
+
+
+def send_later(address: str, subject: str, body: str) -> None:
+    """Record a plain-text mail. It is sent only if the caller's transaction commits."""
+    line = " ".join(subject.split())
+    line = line if len(line) <= 200 else line[:199] + "…"
+    Mail.objects.create(address=address, subject=line, body=body)
+
+
+def start_sending() -> None:
+    if _due().exists():
+        with suppress(Busy):
+            enqueue("mail", "mail", queues=["default"])
+
+
+def send_due(lease: Lease) -> None:
+    while mail := _due().first():
+        lease.check()
+        try:
+            send_mail(mail.subject, mail.body, None, [mail.address])
+        except (OSError, ValueError) as error:  # the server's refusal, or an unusable address
+            _put_off(mail, error)
+        else:
+            mail.delete()
+
+
+def _due() -> QuerySet[Mail]:
+    return Mail.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+
+
+def _put_off(mail: Mail, error: Exception) -> None:
+    mail.due_at = timezone.now() + FIRST_PAUSE * 2**mail.attempts
+    mail.attempts += 1
+    if mail.attempts < MOST_ATTEMPTS:
+        log.warning("Mail to %s failed, and will be tried again: %s", mail.address, error)
+        mail.save()
+    else:
+        log.error("Mail to %s failed for the last time: %s", mail.address, error)
+        mail.delete()
