@@ -48,7 +48,7 @@ def test_when_the_budget_runs_out_new_work_pauses_and_reviews_go_on(team):
         propose(team.dataset, team.contributor, "6", "VI")
     set_terms(team.dataset, review_rate="5")
     team.decide()
-    assert team.earnings(team.reviewer) == ("0.05", "0.00")
+    assert team.earnings(team.reviewer) == ("0.30", "0.00")  # all that the budget allows
     team.check_books()
 
 

@@ -21,9 +21,9 @@ def terms_of(dataset: Dataset) -> Terms:
 def earnings_of(user: User) -> Earnings:
     accounts = Account.objects.filter(user=user)
     owed = accounts.aggregate(sum=Sum("balance", default=0))["sum"]
-    paid = _total(Transfer.objects.filter(source__in=accounts))
+    paid = accounts.filter(kind="paid").aggregate(sum=Sum("balance", default=0))["sum"]
     pending = _total(Reservation.objects.filter(awaited_by=user))
-    return Earnings(earned=owed + paid, pending=pending, paid=paid)
+    return Earnings(earned=owed, pending=pending, paid=paid)
 
 
 def transfers_to(user: User) -> QuerySet[Transfer]:

@@ -1,0 +1,48 @@
+"""Writing the ledger. The caller holds the lock on the dataset's terms."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from django.db import connection
+
+from curation.bulk import batched
+from payments.models import Account, Terms, Transfer
+
+_ADD_TO_BALANCE = f"UPDATE {Account._meta.db_table} SET balance = balance + %s WHERE id = %s"
+
+
+def post(transfers: Sequence[Transfer]) -> None:
+    Transfer.objects.bulk_create(transfers)
+    changes: Counter[int] = Counter()
+    for transfer in transfers:
+        changes[transfer.source_id] -= transfer.amount
+        changes[transfer.target_id] += transfer.amount
+    with connection.cursor() as cursor:  # the ORM's bulk_update would take seconds for a payout
+        cursor.executemany(_ADD_TO_BALANCE, [(change, pk) for pk, change in changes.items()])
+
+
+def spending_account(terms: Terms) -> Account:
+    kind = Account.Kind.SPENDING
+    return Account.objects.get_or_create(dataset_id=terms.dataset_id, kind=kind)[0]
+
+
+def accounts_for(terms: Terms, kind: str, user_ids: Collection[int]) -> dict[int | None, Account]:
+    """Each person's account of this kind, opened if need be."""
+    accounts = Account.objects.filter(dataset_id=terms.dataset_id, kind=kind)
+    found = {
+        account.user_id: account
+        for batch in batched(user_ids, 10_000)
+        for account in accounts.filter(user__in=batch)
+    }
+    opened = Account.objects.bulk_create(
+        Account(dataset_id=terms.dataset_id, kind=kind, user_id=user_id)
+        for user_id in set(user_ids) - found.keys()
+    )
+    return found | {account.user_id: account for account in opened}
+
+
+def commit(terms: Terms, amount: int) -> None:
+    """Take this much from the budget. The database refuses what the terms cannot afford."""
+    if amount:
+        terms.committed += amount
+        terms.save(update_fields=["committed"])

@@ -1,0 +1,106 @@
+"""The money of a piece of work: reserved, then paid or released. Call `lock_terms` first.
+
+An amount of zero is never stored, so an absent reservation and an empty one are the same.
+"""
+
+from django.utils import timezone
+
+from accounts.models import User
+from curation.models import Dataset
+from payments.actions.notices import tell_budget_ran_out
+from payments.actions.posting import accounts_for, commit, post, spending_account
+from payments.models import Account, Reservation, Terms, Transfer
+from payments.queries.tracing import Trail
+
+
+def lock_terms(dataset: Dataset) -> Terms:
+    """Everything that moves a dataset's money takes turns on this row."""
+    terms, _ = Terms.objects.select_for_update().get_or_create(dataset=dataset)
+    return terms
+
+
+def reserve(terms: Terms, amounts: dict[str, int]) -> None:
+    """Set aside an amount for each reference. The database refuses what the terms cannot afford."""
+    Reservation.objects.bulk_create(
+        Reservation(reference=reference, dataset_id=terms.dataset_id, amount=amount)
+        for reference, amount in amounts.items()
+        if amount
+    )
+    commit(terms, sum(amounts.values()))
+
+
+def mark_pending(reference: str, user: User | None) -> None:
+    """Show the amount to this person as pending, or to nobody."""
+    Reservation.objects.filter(reference=reference).update(awaited_by=user)
+
+
+def release(terms: Terms, *references: str) -> None:
+    commit(terms, -_take(*references))
+
+
+def move(terms: Terms, source: str, target: str, amount: int) -> int:
+    """Make one reservation into another of this amount, or of as much as the budget allows."""
+    held = _take(source, target)
+    if terms.left is not None:
+        amount = min(amount, held + terms.left)
+    if amount:
+        Reservation.objects.create(reference=target, dataset_id=terms.dataset_id, amount=amount)
+    commit(terms, amount - held)
+    return amount
+
+
+def pay(terms: Terms, reference: str, user: User, memo: str) -> None:
+    """Turn a reservation into earnings. That uses it up, so nothing can be paid twice."""
+    reservation = Reservation.objects.filter(reference=reference).first()
+    if reservation is None:
+        return
+    payment = Transfer(
+        key=f"reservation:{reservation.pk}",
+        kind=Transfer.Kind.WORK,
+        source=spending_account(terms),
+        target=accounts_for(terms, Account.Kind.OWED, [user.pk])[user.pk],
+        amount=reservation.amount,
+        memo=memo,
+        reference=reference,
+    )
+    reservation.delete()
+    post([payment])
+
+
+def reverse(terms: Terms, reference: str) -> bool:
+    """Turn a payment back into its reservation. False once the money has left the balance."""
+    payment = Transfer.objects.filter(reference=reference).select_related("target").last()
+    if payment is None or payment.kind == Transfer.Kind.REVERSAL:
+        return True
+    if payment.target.balance < payment.amount or Trail(payment.target).line_of(payment.pk):
+        return False
+    reversal = Transfer(
+        key=f"reversal:{payment.pk}",
+        kind=Transfer.Kind.REVERSAL,
+        source_id=payment.target_id,
+        target_id=payment.source_id,
+        amount=payment.amount,
+        memo=payment.memo,
+        reference=reference,
+    )
+    post([reversal])
+    Reservation.objects.create(
+        reference=reference, dataset_id=terms.dataset_id, amount=payment.amount
+    )
+    return True
+
+
+def note_out_of_budget(terms: Terms) -> None:
+    """A claim was refused. The owners hear of it once, until they raise the budget."""
+    if terms.ran_out_at is None:
+        terms.ran_out_at = timezone.now()
+        terms.save(update_fields=["ran_out_at"])
+        tell_budget_ran_out(terms)
+
+
+def _take(*references: str) -> int:
+    reservations = Reservation.objects.filter(reference__in=references)
+    amount = sum(reservations.values_list("amount", flat=True))
+    if amount:
+        reservations.delete()
+    return amount

@@ -1,0 +1,68 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.models import User
+from curation.models import Dataset
+
+
+class Account(models.Model):
+    """Money goes from the dataset's one account through the three of a person, in this order."""
+
+    class Kind(models.TextChoices):
+        SPENDING = "spending"  # falls below zero as people earn
+        OWED = "owed"
+        FROZEN = "frozen"  # in a payout whose result is not known yet
+        PAID = "paid"
+
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    balance = models.BigIntegerField(default=0)  # always the sum of its transfers
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "kind", "user"], name="one_account_each"),
+            models.UniqueConstraint(
+                fields=["dataset", "kind"], condition=Q(user=None), name="one_dataset_account"
+            ),
+            models.CheckConstraint(condition=Q(user=None) | Q(balance__gte=0), name="no_debts"),
+        ]
+
+
+class Transfer(models.Model):
+    """A line of the ledger. The database refuses to change or delete one."""
+
+    class Kind(models.TextChoices):
+        WORK = "work"
+        REVERSAL = "reversal"
+        BONUS = "bonus"
+        TOP_UP = "top-up", "Top-up"
+        CORRECTION = "correction"
+        FROZEN = "frozen", "Payout"
+        PAID = "paid", "Payout arrived"
+        FAILED = "failed", "Payout failed"
+
+    key = models.CharField(max_length=100, unique=True)  # names the decision that caused it
+    kind = models.CharField(max_length=10, choices=Kind)
+    source = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    target = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    amount = models.PositiveBigIntegerField()
+    memo = models.CharField(max_length=200)
+    reference = models.CharField(max_length=100, blank=True)  # the work, or the line of a payout
+    author = models.ForeignKey(  # who decided, where it was not the rules
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source", "id"], name="transfer_by_source"),
+            models.Index(fields=["target", "id"], name="transfer_by_target"),
+            models.Index(fields=["reference"], name="transfer_by_reference"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(amount__gt=0) & ~Q(source=F("target")), name="moves_money"
+            )
+        ]
