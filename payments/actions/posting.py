@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import cast
 
 from django.db import connection
 
@@ -12,11 +13,14 @@ _ADD_TO_BALANCE = f"UPDATE {Account._meta.db_table} SET balance = balance + %s W
 
 
 def post(transfers: Sequence[Transfer]) -> None:
-    Transfer.objects.bulk_create(transfers)
     changes: Counter[int] = Counter()
     for transfer in transfers:
+        person = transfer.target if transfer.target.user_id else transfer.source
+        transfer.dataset_id, transfer.user_id = person.dataset_id, cast(int, person.user_id)
+        transfer.month = transfer.created_at.date().replace(day=1)
         changes[transfer.source_id] -= transfer.amount
         changes[transfer.target_id] += transfer.amount
+    Transfer.objects.bulk_create(transfers, batch_size=1000)
     with connection.cursor() as cursor:  # the ORM's bulk_update would take seconds for a payout
         cursor.executemany(_ADD_TO_BALANCE, [(change, pk) for pk, change in changes.items()])
 

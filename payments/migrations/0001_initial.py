@@ -65,12 +65,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("through", models.PositiveBigIntegerField()),
-                ("note", models.CharField(max_length=200)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
                     models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
@@ -126,6 +124,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("amount", models.PositiveBigIntegerField()),
+                ("carried", models.PositiveBigIntegerField()),
                 (
                     "state",
                     models.CharField(
@@ -155,6 +154,7 @@ class Migration(migrations.Migration):
                     "details",
                     models.ForeignKey(
                         db_index=False,
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="payments.payoutdetails",
@@ -266,8 +266,9 @@ class Migration(migrations.Migration):
                             ("bonus", "Bonus"),
                             ("top-up", "Top-up"),
                             ("correction", "Correction"),
-                            ("frozen", "Payout"),
-                            ("paid", "Payout arrived"),
+                            ("deduction", "Deduction"),
+                            ("frozen", "Payout frozen"),
+                            ("paid", "Payout paid"),
                             ("failed", "Payout failed"),
                         ],
                         max_length=10,
@@ -277,6 +278,7 @@ class Migration(migrations.Migration):
                 ("memo", models.CharField(max_length=200)),
                 ("reference", models.CharField(blank=True, max_length=100)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("month", models.DateField()),
                 (
                     "author",
                     models.ForeignKey(
@@ -285,6 +287,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.dataset",
                     ),
                 ),
                 (
@@ -303,6 +314,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="payments.account",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -355,11 +375,25 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="transfer",
-            index=models.Index(fields=["source", "id"], name="transfer_by_source"),
+            index=models.Index(fields=["user", "id"], name="transfer_by_user"),
         ),
         migrations.AddIndex(
             model_name="transfer",
-            index=models.Index(fields=["target", "id"], name="transfer_by_target"),
+            index=models.Index(fields=["dataset", "id"], name="transfer_by_dataset"),
+        ),
+        migrations.AddIndex(
+            model_name="transfer",
+            index=models.Index(
+                fields=["dataset", "month", "kind", "user", "amount"], name="transfer_by_month"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="transfer",
+            index=models.Index(
+                condition=models.Q(("author__isnull", False)),
+                fields=["dataset", "kind", "id"],
+                name="transfer_by_hand",
+            ),
         ),
         migrations.AddIndex(
             model_name="transfer",

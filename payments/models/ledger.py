@@ -39,9 +39,14 @@ class Transfer(models.Model):
         BONUS = "bonus"
         TOP_UP = "top-up", "Top-up"
         CORRECTION = "correction"
-        FROZEN = "frozen", "Payout"
-        PAID = "paid", "Payout arrived"
+        DEDUCTION = "deduction"
+        FROZEN = "frozen", "Payout frozen"
+        PAID = "paid", "Payout paid"
         FAILED = "failed", "Payout failed"
+
+    # How each kind changes what its person has earned, and what stands in their balance.
+    EARNS = {"work": 1, "bonus": 1, "top-up": 1, "correction": 1, "reversal": -1, "deduction": -1}
+    OWES = {**EARNS, "frozen": -1, "failed": 1}
 
     key = models.CharField(max_length=100, unique=True)  # names the decision that caused it
     kind = models.CharField(max_length=10, choices=Kind)
@@ -55,10 +60,23 @@ class Transfer(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now)
 
+    # Repeated from the accounts and the time, so that statements and reports read one index.
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    month = models.DateField()
+
     class Meta:
         indexes = [
-            models.Index(fields=["source", "id"], name="transfer_by_source"),
-            models.Index(fields=["target", "id"], name="transfer_by_target"),
+            models.Index(fields=["user", "id"], name="transfer_by_user"),
+            models.Index(fields=["dataset", "id"], name="transfer_by_dataset"),
+            models.Index(
+                fields=["dataset", "month", "kind", "user", "amount"], name="transfer_by_month"
+            ),
+            models.Index(
+                fields=["dataset", "kind", "id"],
+                condition=Q(author__isnull=False),
+                name="transfer_by_hand",
+            ),
             models.Index(fields=["reference"], name="transfer_by_reference"),
         ]
         constraints = [
@@ -66,3 +84,11 @@ class Transfer(models.Model):
                 condition=Q(amount__gt=0) & ~Q(source=F("target")), name="moves_money"
             )
         ]
+
+    @property
+    def earned(self) -> int:
+        return self.EARNS.get(self.kind, 0) * self.amount
+
+    @property
+    def owed(self) -> int:
+        return self.OWES.get(self.kind, 0) * self.amount

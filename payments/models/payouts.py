@@ -33,8 +33,7 @@ class Payout(models.Model):
 
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="+", db_index=False)
     through = models.PositiveBigIntegerField()  # the last transfer that it covers
-    note = models.CharField(max_length=200)
-    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -51,8 +50,11 @@ class Line(models.Model):
 
     payout = models.ForeignKey(Payout, models.PROTECT, related_name="lines", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    details = models.ForeignKey(PayoutDetails, models.PROTECT, related_name="+", db_index=False)
+    details = models.ForeignKey(
+        PayoutDetails, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     amount = models.PositiveBigIntegerField()
+    carried = models.PositiveBigIntegerField()  # the fraction of a cent that stayed in the balance
     state = models.CharField(max_length=10, choices=State, default=State.FROZEN)
 
     class Meta:
