@@ -1,6 +1,7 @@
 """Users' text on a page. Whatever it holds, it stays text."""
 
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import takewhile
@@ -8,21 +9,26 @@ from itertools import takewhile
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from markdown_it import MarkdownIt
 
+from curation.markup.rendering import Span, render
 from curation.queries.examples import MOST_COUNTED
 
 register = template.Library()
 
 SHORT_TEXT = 60  # compared letter by letter; longer ones word by word
 MOST_COMPARED = 1_000  # comparing takes quadratic time
-_MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset escapes HTML
 
 
 @register.filter
 @lru_cache(maxsize=64)
 def markdown(text: str) -> SafeString:
-    return SafeString(_MARKDOWN.render(text))
+    return SafeString(render(text))
+
+
+@register.simple_tag
+def marked(text: str, spans: Iterable[Span] | None) -> SafeString:
+    """As `markdown`, with these stretches of the source highlighted."""
+    return SafeString(render(text, spans)) if spans else markdown(text)
 
 
 @register.filter

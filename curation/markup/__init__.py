@@ -1,0 +1,1 @@
+"""Markdown with maths. It knows no Django."""
