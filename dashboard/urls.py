@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.views import examples, files, overview
+from dashboard.views import examples, files, overview, spending
 
 dataset_pages = [
     path("", overview.overview, name="overview"),
@@ -14,9 +14,11 @@ dataset_pages = [
     path("imports/<int:id>/cancel/", files.cancel_import, name="cancel-import"),
     path("imports/<int:id>/undo/", files.undo_import, name="undo-import"),
     path("export/", files.export, name="export"),
+    path("spending/", spending.spending, name="spending"),
 ]
 
 urlpatterns = [
     path("", overview.home, name="home"),
+    path("spending/", spending.all_spending, name="all-spending"),
     path("d/<slug:slug>/", include(dataset_pages)),
 ]

@@ -25,6 +25,7 @@ COMMANDS = [
     "predict",
     "adduser",
     "configure",
+    "check-ledger",
 ]
 DJANGO_COMMANDS = ("migrate", "changepassword")
 

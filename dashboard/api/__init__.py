@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.api import examples, files
+from dashboard.api import examples, files, spending
 
 dataset_routes = [
     path("examples", examples.Examples.as_view()),
@@ -16,6 +16,12 @@ dataset_routes = [
     path("imports/<int:id>/cancel", files.CancelImport.as_view()),
     path("imports/<int:id>/undo", files.UndoImport.as_view()),
     path("export", files.ExportDataset.as_view()),
+    path("spending", spending.DatasetSpending.as_view()),
+    path("spending/export", spending.DatasetAccounts.as_view()),
 ]
 
-urlpatterns = [path("datasets/<slug:slug>/", include(dataset_routes))]
+urlpatterns = [
+    path("datasets/<slug:slug>/", include(dataset_routes)),
+    path("me/spending", spending.AllSpending.as_view()),
+    path("me/spending/export", spending.AllAccounts.as_view()),
+]

@@ -72,7 +72,8 @@ def reverse(terms: Terms, reference: str) -> bool:
     payment = Transfer.objects.filter(reference=reference).select_related("target").last()
     if payment is None or payment.kind == Transfer.Kind.REVERSAL:
         return True
-    if payment.target.balance < payment.amount or Trail(payment.target).line_of(payment.pk):
+    trail = Trail(payment.dataset_id, payment.user_id)
+    if payment.target.balance < payment.amount or trail.line_of(payment.pk):
         return False
     reversal = Transfer(
         key=f"reversal:{payment.pk}",

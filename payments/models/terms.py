@@ -3,6 +3,7 @@ from django.db.models import F, Q
 
 from accounts.models import User
 from curation.models import Dataset
+from payments.money import format_amount
 
 
 class Terms(models.Model):
@@ -61,6 +62,14 @@ class Terms(models.Model):
 
     def affords(self, amount: int) -> bool:
         return self.left is None or amount <= self.left
+
+    def as_texts(self) -> dict[str, str]:
+        """The settings, as `set_terms` takes them."""
+        amounts = {name: getattr(self, name) for name in self.AMOUNTS}
+        texts = {
+            name: "" if each is None else format_amount(each) for name, each in amounts.items()
+        }
+        return texts | {name: str(getattr(self, name)) for name in self.DAYS}
 
 
 class Reservation(models.Model):

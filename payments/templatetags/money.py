@@ -1,11 +1,51 @@
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
 from django import template
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 
-from payments.money import format_amount
+from payments.money import format_amount, rounded
+from payments.queries.spending import Month
 
 register = template.Library()
+register.filter(rounded)
+
+MONTHS_CHARTED = 12
+SLOT, BASELINE, TALLEST = 40, 150, 130  # in a picture of 480 by 170
 
 
 @register.filter
 def money(amount: int) -> str:
-    return f"{format_amount(amount)}\N{NO-BREAK SPACE}{settings.CURRENCY}"
+    return f"{figure(amount)}\N{NO-BREAK SPACE}{settings.CURRENCY}"
+
+
+@register.filter
+def figure(amount: int) -> str:
+    return str(intcomma(format_amount(amount), use_l10n=False)).replace("-", "\N{MINUS SIGN}")
+
+
+@register.simple_tag
+def currency() -> str:
+    return str(settings.CURRENCY)
+
+
+@register.inclusion_tag("payments/_months.html")
+def month_chart(months: Sequence[Month]) -> dict[str, Any]:
+    """Columns for the year that ends with the last of these months."""
+    known, last = {month.month: month for month in months}, months[-1].month
+    columns = []
+    for back in reversed(range(MONTHS_CHARTED)):
+        year, index = divmod(last.year * 12 + last.month - 1 - back, 12)
+        day = date(year, index + 1, 1)
+        columns.append(known.get(day, Month(day)))
+    most = max(1, *(month.spent for month in columns))
+
+    def bar(position: int, month: Month) -> dict[str, Any]:
+        height = max(0, TALLEST * month.spent // most)
+        extras = max(0, min(height, TALLEST * month.extras // most))
+        x, y = SLOT * position + SLOT // 2, BASELINE - height
+        return {"month": month, "x": x, "y": y, "height": height, "extras": extras}
+
+    return {"bars": [bar(*each) for each in enumerate(columns)], "most": most}

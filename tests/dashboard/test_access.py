@@ -31,6 +31,10 @@ NEEDS = {
         POST:/runs POST:/runs/1/cancel GET:/imports POST:/imports GET:/imports/1
         POST:/imports/1/preview POST:/imports/1/start POST:/imports/1/cancel POST:/imports/1/undo
         GET:/export
+        page:/spending/ page:/adjustments/ page:/payouts/ page:/payouts/1/ page:/payouts/1/file/
+        GET:/spending GET:/spending/export GET:/adjustments POST:/adjustments GET:/payouts
+        POST:/payouts GET:/payouts/preview GET:/payouts/1 GET:/payouts/1/lines
+        POST:/payouts/1/lines GET:/payouts/1/file POST:/payouts/1/results
     """,
 }
 LEAST_ROLE = {route: role for role, routes in NEEDS.items() for route in routes.split()}

@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 
 from curation.actions.datasets import describe_dataset
 from curation.management import base
-from payments.actions import set_terms
-from payments.money import format_amount
+from payments.actions.terms import set_terms
+from payments.models import Terms
+from payments.money import with_currency
 from trainer.actions import set_plan
 from trainer.models import Plan
 
@@ -20,8 +20,15 @@ class Command(base.DatasetCommand):
         super().add_arguments(parser)
         add = parser.add_argument
         add("--rate", help="for an accepted answer, such as 0.30")
+        add("--propose-rate", help="for a proposal; `none` follows --rate")
+        add("--relabel-rate", help="for a relabel; `none` follows --rate")
         add("--review-rate", help="for a review, whatever it decides")
+        add("--length-rate", help="extra for an answer or relabel, per 1,000 input characters")
+        add("--review-length-rate", help="the same for a review")
         add("--budget", help="the most that the dataset may ever spend, or `none`")
+        add("--hourly-target", help="what an hour of work should earn, or `none`")
+        add("--review-days", metavar="N", help="after which unreviewed work is paid")
+        add("--appeal-days", metavar="N", help="for which a rejection can be appealed")
         add("--effort", choices=Plan.Effort.values, help="trades training time for accuracy")
         add("--pretrained", metavar="MODEL", help="a seq2seq model's hub name or folder")
         add("--after-changes", type=int, metavar="N", help="retrain after N changes; 0 is never")
@@ -39,16 +46,17 @@ class Command(base.DatasetCommand):
         if options["pretrained"] and Path(options["pretrained"]).is_dir():
             options["pretrained"] = str(Path(options["pretrained"]).resolve())  # for the workers
         dataset = base.dataset_named(options["dataset"])
-        terms = set_terms(dataset, **given("rate", "review_rate", "budget"))
+        terms = set_terms(dataset, **given(*Terms.AMOUNTS, *Terms.DAYS))
         plan = set_plan(dataset, **given(*Plan.SETTINGS))
         describe_dataset(dataset, **given("guidelines", "licence"))
 
-        for name in ("rate", "review_rate", "budget"):
+        for name in Terms.AMOUNTS:
             amount = getattr(terms, name)
-            shown = "none" if amount is None else f"{format_amount(amount)} {settings.CURRENCY}"
-            self._show(name, shown)
+            self._show(name, "none" if amount is None else with_currency(amount))
+        for name in Terms.DAYS:
+            self._show(name, getattr(terms, name))
         for name in Plan.SETTINGS:
             self._show(name, getattr(plan, name))
 
     def _show(self, name: str, value: object) -> None:
-        self.stdout.write(f"{name.replace('_', '-'):15}{value}".rstrip())
+        self.stdout.write(f"{name.replace('_', '-'):20}{value}".rstrip())

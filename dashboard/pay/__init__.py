@@ -1,0 +1,1 @@
+"""Where money meets work: `payments` knows no tasks, and `labeling` keeps no books."""
