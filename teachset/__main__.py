@@ -23,6 +23,7 @@ COMMANDS = [
     "train",
     "suspects",
     "predict",
+    "predictor",
     "adduser",
     "configure",
     "check-ledger",
@@ -38,7 +39,8 @@ def main() -> None:
         django.setup()
         if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
             return _list_commands()
-        if name in COMMANDS and not {"-h", "--help"} & set(sys.argv):
+        uses_database = name in COMMANDS and name != "predictor"
+        if uses_database and not {"-h", "--help"} & set(sys.argv):
             prepare_database(may_migrate=name in ("start", "demo"))
         execute_from_command_line(["teachset", *sys.argv[1:]])
         sys.stdout.flush()

@@ -14,6 +14,8 @@ from rest_framework.response import Response
 
 from teachset.errors import error_body
 
+STATUSES = {"conflict": 409, "unavailable": 503}  # by the code of an action's refusal
+
 
 class ExactJSONParser(BaseParser):
     """Decimals keep their spelling: 1.10 is an answer or an amount, never a float."""
@@ -54,8 +56,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
     from rest_framework.views import exception_handler  # which itself loads this module
 
     if isinstance(error, ValidationError):
-        if getattr(error, "code", None) == "conflict":
-            return Response(error_body(409, " ".join(error.messages)), status=409)
+        if status := STATUSES.get(getattr(error, "code", "")):
+            return Response(error_body(status, " ".join(error.messages)), status=status)
         detail = error.message_dict if hasattr(error, "error_dict") else error.messages
         error = exceptions.ValidationError(detail)
     response = exception_handler(error, context)

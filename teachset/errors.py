@@ -16,6 +16,7 @@ _CODES = {
     409: "conflict",
     413: "too_large",
     415: "unsupported_media_type",
+    503: "unavailable",
 }
 
 

@@ -155,6 +155,13 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
+# Models
+
+PREDICTOR_URL = os.environ.get("TEACHSET_PREDICTOR_URL", "").rstrip("/")  # `start` sets its own
+PREDICTOR_SECRET = os.environ.get("TEACHSET_PREDICTOR_SECRET") or SECRET_KEY
+MODELS_LOADED = int(os.environ.get("TEACHSET_MODELS_LOADED") or 8)
+MODEL_CACHE = HOME / "model-cache"  # unused while files are stored locally
+
 # Background work
 
 JOB_HANDLERS = {
@@ -169,6 +176,7 @@ DUE_CHECKS = [
     "jobs.actions.sweep",
     "jobs.mail.start_sending",
     "trainer.actions.start_due_runs",
+    "trainer.serving.request_log.tend_logs",
     "curation.actions.discarding.clear_abandoned",
 ]
 

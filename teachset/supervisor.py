@@ -1,9 +1,7 @@
-"""Runs the web server, the workers and beat as one program."""
+"""Runs the web server, the workers, beat and the predictor as one program."""
 
 import fcntl
-import os
 import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -16,7 +14,8 @@ import psutil
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from teachset import APPS_ROOT, embedded_broker
+from teachset import embedded_broker
+from teachset.servers import address_of, child_environment, gunicorn, listen
 from trainer.gpu import gpu_in_use
 
 START_SECONDS = 60
@@ -32,11 +31,14 @@ class Supervisor:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise ValidationError(f"Teachset is already running on {settings.HOME}.") from None
-        try:
-            self._listener = socket.create_server(("127.0.0.1", port))
-        except (OSError, OverflowError):
-            raise ValidationError(f"Port {port} is not free. Pick another with --port.") from None
-        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        # Held here, so that requests queue while the process that answers them starts again.
+        self._listeners = {"web server": listen(port)}
+        self.address = address_of(self._listeners["web server"])
+        self._environment = child_environment()
+        self._environment["TEACHSET_URL"] = self._environment.get("TEACHSET_URL") or self.address
+        if not settings.PREDICTOR_URL:
+            self._listeners["predictor"] = listen(0)
+            self._environment["TEACHSET_PREDICTOR_URL"] = address_of(self._listeners["predictor"])
         self._children: dict[str, psutil.Popen] = {}
         self._stop = threading.Event()
 
@@ -61,12 +63,9 @@ class Supervisor:
         celery = "celery --app=teachset.celery --quiet"
         worker = f"{celery} worker --without-gossip --without-mingle --without-heartbeat"
         training_queues = "gpu,cpu" if gpu_in_use() else "cpu"
+        servers = {name: gunicorn(name, listener) for name, listener in self._listeners.items()}
         return {
-            "web server": (
-                f"gunicorn teachset.wsgi --bind=fd://{self._listener.fileno()} --preload "
-                "--workers=2 --threads=8 --graceful-timeout=3 --no-control-socket "
-                "--log-level=warning"
-            ),
+            **servers,
             "worker": f"{worker} --hostname=default@%h --queues=default --concurrency=4",
             "training worker": (
                 f"{worker} --hostname=training@%h --queues={training_queues} --concurrency=1"
@@ -80,13 +79,8 @@ class Supervisor:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; their logs go to stderr
             cwd=settings.HOME,
-            env={
-                **os.environ,
-                "TEACHSET_HOME": str(settings.HOME),
-                "TEACHSET_URL": os.environ.get("TEACHSET_URL") or self.address,
-                "PYTHONPATH": _search_path(),
-            },
-            pass_fds=[self._listener.fileno()] if name == "web server" else [],
+            env=self._environment,
+            pass_fds=[self._listeners[name].fileno()] if name in self._listeners else [],
         )
 
     def _exited(self) -> list[str]:
@@ -113,9 +107,3 @@ class Supervisor:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         psutil.wait_procs(stubborn, timeout=2)
-
-
-def _search_path() -> str:
-    """Lets the children find `teachset` in a checkout that was never installed."""
-    checkout = APPS_ROOT if (APPS_ROOT / "manage.py").exists() else ""
-    return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))

@@ -1,7 +1,6 @@
 from typing import Any
 
-from django.shortcuts import get_object_or_404
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,7 +11,7 @@ from curation.routes import DatasetRoute, JobSerializer
 from jobs.actions import cancel
 from trainer.actions import request_run, set_plan
 from trainer.models import Plan, Run
-from trainer.queries import plan_of, runs_of
+from trainer.queries import find_run, plan_of, runs_of
 
 
 class PlanSerializer(serializers.ModelSerializer[Plan]):
@@ -38,7 +37,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = [
             *("number", "trigger", "job", "reverse", "seed", "effort", "pretrained"),
-            *("code_version", "snapshot", "result", "curve", "relabels"),
+            *("code_version", "snapshot", "result", "curve", "relabels", "verdict"),
         ]
 
 
@@ -74,7 +73,7 @@ class OneRun(DatasetRoute):
 
     def get(self, request: Request, slug: str, number: int) -> Response:
         """A run's progress, loss curve and result."""
-        return self.show(get_object_or_404(runs_of(self.dataset(Role.REVIEWER)), number=number))
+        return self.show(find_run(self.dataset(Role.REVIEWER), number))
 
 
 class CancelRun(DatasetRoute):
@@ -83,12 +82,13 @@ class CancelRun(DatasetRoute):
     @extend_schema(request=None)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Stop a run. The earlier model and figures stay."""
-        run = get_object_or_404(runs_of(self.dataset(Role.OWNER)), number=number)
+        run = find_run(self.dataset(Role.OWNER), number)
         cancel(run.job)
         return self.show(run)
 
 
 urlpatterns = [
+    path("datasets/<slug:slug>/", include("trainer.serving.api")),
     path("datasets/<slug:slug>/plan", DatasetPlan.as_view()),
     path("datasets/<slug:slug>/runs", Runs.as_view()),
     path("datasets/<slug:slug>/runs/<int:number>", OneRun.as_view()),

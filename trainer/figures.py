@@ -9,6 +9,10 @@ HELD_OUT = ("validation", "test")
 LABELS = {"accuracy": "accuracy", "rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 
 
+def format_share(share: float, measure: str) -> str:
+    return f"{100 * share:.1f}{'%' if measure == 'accuracy' else ''}"
+
+
 @dataclass(frozen=True)
 class Figure:
     split: str
@@ -26,7 +30,7 @@ class Figure:
         return "not enough data" if self.value is None else self.format(self.value)
 
     def format(self, share: float) -> str:
-        return f"{100 * share:.1f}{'%' if self.measure == 'accuracy' else ''}"
+        return format_share(share, self.measure)
 
     @property
     def range(self) -> str:
@@ -48,6 +52,12 @@ def _figure(run: Run, split: str, measure: str) -> Figure:
 def headline(run: Run) -> list[Figure]:
     """Validation and test, by the measure that suits the dataset's kind."""
     return [_figure(run, split, run.dataset.traits.measure) for split in HELD_OUT]
+
+
+def beats_baseline(run: Run) -> bool | None:
+    """On validation. None: too few examples to say."""
+    found = headline(run)[0]
+    return None if found.value is None else found.value > max(found.baselines.values(), default=0)
 
 
 def figures(run: Run) -> list[Figure]:

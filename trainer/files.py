@@ -1,16 +1,17 @@
-"""A run's checkpoint and model in storage."""
+"""A run's files in storage, which may be a folder or a bucket."""
 
+import os
 import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
+from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import default_storage
-
-from curation.models import Dataset
-from trainer.models import Run
-from trainer.queries import published_runs
-
-MODELS_KEPT = 3  # per dataset and direction, the served one first
+from django.core.files.storage import FileSystemStorage, default_storage
 
 
 def store(path: Path, name: str) -> str:
@@ -19,6 +20,7 @@ def store(path: Path, name: str) -> str:
 
 
 def fetch(name: str, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with default_storage.open(name) as stored, path.open("wb") as file:
         shutil.copyfileobj(stored, file)
 
@@ -30,28 +32,52 @@ def store_folder(folder: Path, name: str) -> None:
 
 
 def delete_folder(name: str) -> None:
-    if not default_storage.exists(name):
-        return
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(name)
+        for folder in folders:
+            delete_folder(f"{name}/{folder}")
+        for file in files:
+            default_storage.delete(f"{name}/{file}")
+        default_storage.delete(name)
+
+
+def local_folder(name: str) -> Path:
+    """The stored folder itself if it is on this machine, or else a copy in the cache."""
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    cache = Path(settings.MODEL_CACHE)
+    folder = cache / name.replace("/", "-")
+    if not folder.is_dir():
+        cache.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=cache) as draft:
+            for file in _files_in(name):
+                fetch(f"{name}/{file}", Path(draft, "whole", file))
+            with suppress(OSError):  # another process was faster, or there is nothing to fetch
+                Path(draft, "whole").rename(folder)
+    with suppress(FileNotFoundError):
+        os.utime(folder)
+        by_last_use = sorted(cache.glob("[!.]*"), key=lambda path: -path.stat().st_mtime_ns)
+        for unused in by_last_use[2 * settings.MODELS_LOADED :]:
+            shutil.rmtree(unused)
+    return folder
+
+
+def zipped(name: str) -> IO[bytes]:
+    """A temporary file. Weights do not compress, so they are only packed."""
+    packed = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
+    with zipfile.ZipFile(packed, "w") as archive:
+        for file in _files_in(name):
+            with (
+                default_storage.open(f"{name}/{file}") as stored,
+                archive.open(file, "w", force_zip64=True) as member,
+            ):
+                shutil.copyfileobj(stored, member)
+    packed.seek(0)
+    return packed
+
+
+def _files_in(name: str) -> Iterator[str]:
     folders, files = default_storage.listdir(name)
+    yield from files
     for folder in folders:
-        delete_folder(f"{name}/{folder}")
-    for file in files:
-        default_storage.delete(f"{name}/{file}")
-    default_storage.delete(name)
-
-
-def model_folder(run: Run) -> Path:
-    return Path(default_storage.path(run.model))
-
-
-def prune(dataset: Dataset, *, reverse: bool) -> None:
-    """Once a run is published, nothing before it will be resumed, and old models can go."""
-    published = published_runs(dataset, reverse=reverse)
-    runs = dataset.runs.filter(reverse=reverse, number__lte=published[0].number)
-    kept = list(published.values_list("pk", flat=True)[:MODELS_KEPT])
-    for run in runs.exclude(checkpoint=""):
-        runs.filter(pk=run.pk).update(checkpoint="")
-        default_storage.delete(run.checkpoint)
-    for run in runs.exclude(model="").exclude(pk__in=kept):
-        runs.filter(pk=run.pk).update(model="")
-        delete_folder(run.model)
+        yield from (f"{folder}/{file}" for file in _files_in(f"{name}/{folder}"))

@@ -20,13 +20,15 @@ from trainer.engine.protocol import Event
 NICENESS = 10  # people at work come before the model
 
 
-def engine_events(folder: Path, check: Callable[[], None]) -> Generator[Event, None, None]:
-    """Train in `folder`. `check` is called several times a second, and may raise to stop it."""
+def engine_events(
+    folder: Path, check: Callable[[], None], program: str = "trainer.engine"
+) -> Generator[Event, None, None]:
+    """Work in `folder`. `check` is called several times a second, and may raise to stop it."""
     log = folder / "engine.log"
     search_path = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH", "")]
     with log.open("wb") as errors:
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "trainer.engine", str(folder)],
+            [sys.executable, "-P", "-m", program, str(folder)],
             stdin=subprocess.PIPE,  # it exits when this closes, so it cannot outlive us
             stdout=subprocess.PIPE,
             stderr=errors,

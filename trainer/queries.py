@@ -1,11 +1,12 @@
 from django.core.exceptions import ValidationError
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from curation.models import Dataset
 from jobs.models import ACTIVE
-from trainer.models import Plan, Run
+from trainer.models import Plan, Run, Slot
 
 
 def plan_of(dataset: Dataset) -> Plan:
@@ -14,6 +15,10 @@ def plan_of(dataset: Dataset) -> Plan:
 
 def runs_of(dataset: Dataset) -> QuerySet[Run]:
     return dataset.runs.select_related("job", "snapshot").order_by("-number")
+
+
+def find_run(dataset: Dataset, number: int) -> Run:
+    return get_object_or_404(runs_of(dataset), number=number)
 
 
 def active_run(dataset: Dataset) -> Run | None:
@@ -25,11 +30,26 @@ def published_runs(dataset: Dataset, *, reverse: bool = False) -> QuerySet[Run]:
 
 
 def served_run(dataset: Dataset, *, reverse: bool = False) -> Run:
-    """The run whose model answers: the latest that was published."""
-    if run := published_runs(dataset, reverse=reverse).first():
-        return run
+    return slot_of(dataset, reverse=reverse).served
+
+
+def slot_of(dataset: Dataset, *, reverse: bool = False) -> Slot:
+    # In one query, so that a switch is seen whole or not at all.
+    slots = dataset.slots.select_related("served", "trial").defer("served__curve", "trial__curve")
+    if slot := slots.filter(reverse=reverse).first():
+        for run in filter(None, (slot.served, slot.trial)):
+            run.dataset = dataset
+        return slot
     command = f"train {dataset.slug}{' --reverse' if reverse else ''}"
     raise ValidationError(f"There is no model yet. Make one with `{command}`.", code="conflict")
+
+
+def model_of(run: Run) -> str:
+    """Its name in storage."""
+    if not run.model:
+        cause = "is no longer kept" if run.result else "does not exist"
+        raise ValidationError(f"The model of run {run.number} {cause}.", code="conflict")
+    return run.model
 
 
 def datasets_due(**which: int) -> list[Dataset]:

@@ -1,7 +1,8 @@
-"""One run, as a worker or the `train` command does it: snapshot, train, publish, relabel."""
+"""One run, as a worker or the `train` command does it: snapshot, train, publish, relabel, serve."""
 
 import json
 import math
+import secrets
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -22,9 +23,13 @@ from payments.actions import lock_terms
 from trainer import files
 from trainer.engine import protocol
 from trainer.gpu import gpu_in_use, sole_use
+from trainer.insight.records import store_record
 from trainer.models import Run
 from trainer.process import engine_events
+from trainer.pruning import prune
 from trainer.queries import plan_of
+from trainer.serving.actions import offer
+from trainer.serving.gate import compare_with_served
 
 MOST_CANDIDATES = 20_000
 
@@ -41,7 +46,7 @@ def train(lease: Lease) -> None:
         _follow_engine(lease, run)
     lease.report(1, "Publishing")
     _publish(lease, run, snapshot)
-    files.prune(run.dataset, reverse=run.reverse)
+    prune(run.dataset, reverse=run.reverse)
 
 
 def _take_snapshot(lease: Lease, run: Run) -> Snapshot:
@@ -107,14 +112,18 @@ def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:
             f"Held-out examples that people have changed or removed: {edits:,}. "
             "If they were picked for disagreeing with a model, these figures are too high."
         )
-    run.result, run.model = result, f"models/{run.pk}-{lease.job.attempt}"
+    name = f"{run.pk}-{secrets.token_hex(4)}"  # never used twice, so that it can be cached
+    run.result, run.model, run.record = result, f"models/{name}", f"records/{name}"
     files.store_folder(lease.folder / protocol.MODEL, run.model)
+    store_record(run, lease.folder)
+    comparison = compare_with_served(run, lease)
     if not run.reverse:  # a reverse run's doubts are about inputs, which nobody relabels
         store_scores(snapshot, _scores(lease.folder))
     with lease.finishing():
         if not run.reverse:
             run.relabels = _open_relabels(run, lease.folder)
         run.save()
+        offer(run, comparison)
 
 
 def _open_relabels(run: Run, folder: Path) -> int:

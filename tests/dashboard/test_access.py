@@ -19,6 +19,8 @@ NEEDS = {
         POST:/reviews/next GET:/examples POST:/examples/actions GET:/examples/1 PUT:/examples/1
         POST:/examples/1/back-to/1 GET:/conflicts POST:/conflicts/1/decide GET:/health POST:/health
         GET:/runs GET:/runs/1
+        page:/playground/ page:/models/ page:/requests/ POST:/predict POST:/predict/report
+        GET:/models GET:/runs/1/trial GET:/requests GET:/drift
     """,
     "owner": """
         page:/settings/ page:/settings/people/ page:/people/1/remove/ page:/settings/pay/
@@ -35,6 +37,8 @@ NEEDS = {
         GET:/spending GET:/spending/export GET:/adjustments POST:/adjustments GET:/payouts
         POST:/payouts GET:/payouts/preview GET:/payouts/1 GET:/payouts/1/lines
         POST:/payouts/1/lines GET:/payouts/1/file POST:/payouts/1/results
+        page:/settings/serving/ page:/runs/1/serve/ page:/runs/1/end-trial/ page:/runs/1/model/
+        GET:/serving PATCH:/serving POST:/runs/1/serve DELETE:/runs/1/trial GET:/runs/1/model
     """,
 }
 LEAST_ROLE = {route: role for role, routes in NEEDS.items() for route in routes.split()}

@@ -21,7 +21,8 @@ from trainer.actions import request_run, set_plan
 from trainer.engine import protocol
 from trainer.engine.checkpoint import INTERVAL_SECONDS
 from trainer.gpu import sole_use
-from trainer.models import Run
+from trainer.models import Run, Slot
+from trainer.pruning import prune
 from trainer.queries import runs_of, served_run
 
 
@@ -70,7 +71,7 @@ def test_a_failed_run_says_why_and_leaves_the_earlier_model_and_figures(team):
     assert failed.job.state == "failed"
     assert "no-such-model" in failed.job.error
     assert served_run(team.dataset) == good
-    assert any(files.model_folder(good).glob("*.safetensors"))
+    assert any(files.local_folder(good.model).glob("*.safetensors"))
     assert "Not enough data" in browser_of(team.owner).get("/d/roman/").text
 
 
@@ -80,7 +81,7 @@ def test_old_models_and_checkpoints_are_pruned_but_never_the_served_model(team):
     weights = team.folder / "model" / "weights"
     weights.parent.mkdir()
     weights.touch()
-    for number, is_published in enumerate([True, True, False, True, True, False]):
+    for number, is_published in enumerate([True, True, True, False, True, True, True, False]):
         run = request_run(team.dataset, seed=number)
         cancel(run.job)
         run.checkpoint = files.store(weights, f"checkpoints/{number}")
@@ -88,10 +89,11 @@ def test_old_models_and_checkpoints_are_pruned_but_never_the_served_model(team):
             run.result, run.model = {"published": True}, f"models/{number}"
             files.store_folder(weights.parent, run.model)
         run.save()
-    files.prune(team.dataset, reverse=False)
-    assert sorted(default_storage.listdir("models")[0]) == ["1", "3", "4"]
-    assert default_storage.listdir("checkpoints")[1] == ["5"]
-    assert served_run(team.dataset).model == "models/4"
+    Slot.objects.create(dataset=team.dataset, reverse=False, served=Run.objects.get(number=2))
+    prune(team.dataset, reverse=False)
+    assert sorted(default_storage.listdir("models")[0]) == ["1", "4", "5", "6"]
+    assert default_storage.listdir("checkpoints")[1] == ["7"]
+    assert served_run(team.dataset).model == "models/1"
 
 
 @sqlite_only

@@ -1,15 +1,16 @@
 import django.core.validators
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
-import trainer.models
+import trainer.models.runs
 
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("curation", "0001_initial"),
+        ("curation", "0002_search"),
         ("jobs", "0001_initial"),
     ]
 
@@ -62,14 +63,16 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="A cron time, such as 0 3 * * * for three every night.",
                         max_length=100,
-                        validators=[trainer.models.validate_cron],
+                        validators=[trainer.models.runs.validate_cron],
                         verbose_name="also retrain at",
                     ),
                 ),
                 (
                     "time_zone",
                     models.CharField(
-                        default="UTC", max_length=60, validators=[trainer.models.validate_time_zone]
+                        default="UTC",
+                        max_length=60,
+                        validators=[trainer.models.runs.validate_time_zone],
                     ),
                 ),
                 ("due_at", models.DateTimeField(null=True)),
@@ -137,6 +140,9 @@ class Migration(migrations.Migration):
                 ("relabels", models.PositiveIntegerField(default=0)),
                 ("checkpoint", models.CharField(blank=True, max_length=200)),
                 ("model", models.CharField(blank=True, max_length=200)),
+                ("record", models.CharField(blank=True, max_length=200)),
+                ("is_cleared", models.BooleanField(default=False)),
+                ("verdict", models.TextField(blank=True)),
                 (
                     "dataset",
                     models.ForeignKey(
@@ -161,10 +167,221 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("dataset", "number"), name="run_number")
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="LoggedInput",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("input", models.TextField()),
+                ("key", models.BinaryField()),
+                ("output", models.TextField()),
+                ("confidence", models.FloatField(null=True)),
+                ("served_output", models.TextField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("sure", "Sure"),
+                            ("wanted", "Waits for room"),
+                            ("task", "Became a task"),
+                            ("known", "Already in the dataset"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.dataset",
+                    ),
+                ),
+                (
+                    "example",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="curation.example",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="trainer.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Serving",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "trial_percent",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="It gets this share until you promote it. 0 promotes it at once.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="traffic for a new model, in percent",
+                    ),
+                ),
+                (
+                    "open_to_contributors",
+                    models.BooleanField(
+                        default=False,
+                        help_text="They could then copy its answers, which would inflate its accuracy.",
+                        verbose_name="let contributors ask the model",
+                    ),
+                ),
+                (
+                    "logs_requests",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Shows drift and makes tasks. Turning it off deletes the log.",
+                        verbose_name="log requests",
+                    ),
+                ),
+                (
+                    "unsure_below",
+                    models.FloatField(
+                        default=0.5,
+                        help_text="Such a request becomes a training task. For pairs only; 0 turns this off.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="unsure below this confidence",
+                    ),
+                ),
+                (
+                    "most_tasks",
+                    models.PositiveIntegerField(
+                        default=25,
+                        help_text="They are paid like any other. 0 opens none.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="tasks from requests open at once",
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="serving",
+                        to="curation.dataset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Slot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reverse", models.BooleanField()),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="curation.dataset",
+                    ),
+                ),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="trainer.run",
+                    ),
+                ),
+                (
+                    "served",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="trainer.run",
+                    ),
+                ),
+                (
+                    "trial",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="trainer.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrialRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.PositiveIntegerField()),
+                ("disagreements", models.PositiveIntegerField(default=0)),
+                ("seconds", models.FloatField(null=True)),
+                ("served_seconds", models.FloatField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="trial_requests",
+                        to="trainer.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("dataset", "number"), name="run_number"),
+        ),
+        migrations.AddIndex(
+            model_name="loggedinput",
+            index=models.Index(fields=["dataset", "id"], name="log_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="loggedinput",
+            index=models.Index(
+                condition=models.Q(("state", "wanted")), fields=["dataset"], name="log_wanted"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="slot",
+            constraint=models.UniqueConstraint(fields=("dataset", "reverse"), name="one_slot_each"),
         ),
     ]

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from django import template
 
-from trainer.figures import HELD_OUT, headline
+from trainer.figures import HELD_OUT, beats_baseline, headline
 from trainer.models import Run
 
 register = template.Library()
 register.filter(headline)
+register.filter(beats_baseline)
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 466, 10, 176  # the plot, in a picture of 480 by 200
 

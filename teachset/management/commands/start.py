@@ -10,7 +10,7 @@ from teachset.supervisor import Supervisor
 
 
 class Command(BaseCommand):
-    help = "Run the site: web server, workers and scheduler."
+    help = "Run the site: web server, workers, scheduler and predictor."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="on loopback (default: 8000)")

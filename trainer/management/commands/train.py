@@ -35,7 +35,7 @@ class Command(base.DatasetCommand):
         else:
             self.stdout.write(f"{run} learned from {result['trained_on']:,} examples.")
             self.stdout.write("\n".join(describe(run)))
-        for notice in result["notices"]:
+        for notice in (*result["notices"], run.verdict):
             self.stderr.write(notice, style_func=str)
 
     def _finished(self, dataset: Dataset, choices: dict[str, Any]) -> Run:

@@ -95,6 +95,10 @@ class Run(models.Model):
     relabels = models.PositiveIntegerField(default=0)
     checkpoint = models.CharField(max_length=200, blank=True)  # names in storage
     model = models.CharField(max_length=200, blank=True)
+    record = models.CharField(max_length=200, blank=True)  # a folder; see insight.records
+
+    is_cleared = models.BooleanField(default=False)  # no worse than what was served, or served
+    verdict = models.TextField(blank=True)  # why it was served, or not
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "number"], name="run_number")]

@@ -1,0 +1,1 @@
+"""What a run got right and wrong, from its validation examples alone."""

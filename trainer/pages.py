@@ -1,0 +1,36 @@
+"""What the pages of this app share in reading forms."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from curation.forms import refusals_on
+
+
+def settings_page(
+    request: HttpRequest,
+    template: str,
+    form_class: type[forms.BaseForm],
+    current: Any,
+    action: Callable[..., object],
+    **context: Any,
+) -> HttpResponse:
+    """A form for `current`, a dataset's row of settings, which `action` saves."""
+    form = form_class(request.POST or None, initial=model_to_dict(current))
+    if form.is_valid():
+        with refusals_on(form):
+            action(current.dataset, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+    context |= {"dataset": current.dataset, "form": form, "current": current}
+    return render(request, f"trainer/{template}.html", context)
+
+
+def typed(fields: QueryDict, name: str) -> str:
+    """A browser sends each line break as two characters."""
+    return fields.get(name, "").replace("\r\n", "\n")

@@ -1,0 +1,1 @@
+"""The process that keeps models loaded, and how the site asks it. It holds no state."""

@@ -1,0 +1,1 @@
+"""Which model answers, how it is asked, and what its requests teach."""

@@ -1,0 +1,48 @@
+"""A new model meets the served one, on the validation examples as they are now."""
+
+import json
+import logging
+from collections import deque
+from itertools import accumulate
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+
+from jobs.lease import Crashed, Lease
+from trainer.engine import protocol, serving
+from trainer.files import local_folder
+from trainer.insight.comparison import Comparison
+from trainer.insight.records import answers_of
+from trainer.models import Run
+from trainer.process import engine_events
+
+MOST_CHARACTERS = 200_000  # that the served model reads afresh, on the CPU
+log = logging.getLogger(__name__)
+
+
+def compare_with_served(run: Run, lease: Lease) -> Comparison | None:
+    slot = run.dataset.slots.filter(reverse=run.reverse).first()
+    if slot is None:
+        return None
+    answers, predictions = answers_of(run), {}
+    try:
+        predictions = {answer.input: answer.prediction for answer in answers_of(slot.served)}
+        # Or a model that was lucky on its first few examples would never be replaced.
+        added = [a.input for a in sorted(answers) if a.input not in predictions]
+        sizes = accumulate(map(len, added))
+        if asked := [t for t, size in zip(added, sizes, strict=True) if size <= MOST_CHARACTERS]:
+            lease.report(1, "Comparing with the served model")
+            predictions |= zip(asked, _ask(slot.served, asked, lease), strict=True)
+    except (ValidationError, Crashed, FileNotFoundError) as error:  # no reason to lose this run
+        log.warning("%s of %s could not answer: %s", slot.served, run.dataset.slug, error)
+    return Comparison.of(slot.served, predictions, run, answers)
+
+
+def _ask(run: Run, inputs: list[str], lease: Lease) -> list[str]:
+    """In a child process, since the `train` command has no predictor."""
+    folder = Path(lease.folder, "served")
+    folder.mkdir()
+    (folder / protocol.MODEL).symlink_to(local_folder(run.model))
+    (folder / serving.QUESTIONS).write_text(json.dumps(inputs))
+    deque(engine_events(folder, lease.check, program=serving.__name__), maxlen=0)
+    return list(json.loads((folder / serving.REPLIES).read_text()))
