@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
 from curation.formats.records import NO_COLUMN, ReadOptions
 from curation.models import Dataset, Role, Status
@@ -15,6 +16,10 @@ from curation.splits import Split
 def typed_text(text: str) -> str:
     """What a person typed in a text area: browsers send each line end as CRLF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def posted_numbers(request: HttpRequest, name: str) -> list[int]:
+    return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]
 
 
 @contextmanager

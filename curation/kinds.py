@@ -15,10 +15,11 @@ class Traits:
     input_label: str
     output_label: str
     is_long: bool  # a tall editor beside the input, in which Enter starts a new line
+    is_exact: bool  # answers can be compared letter by letter
     measure: str  # the headline figure of a run
 
 
 TRAITS: dict[str, Traits] = {
-    Kind.PAIRS: Traits("Input", "Output", False, "accuracy"),
-    Kind.REWRITES: Traits("Original", "Concise version", True, "rougeL"),
+    Kind.PAIRS: Traits("Input", "Output", False, True, "accuracy"),
+    Kind.REWRITES: Traits("Original", "Concise version", True, False, "rougeL"),
 }

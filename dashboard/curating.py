@@ -5,7 +5,7 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from accounts.models import User
@@ -17,6 +17,9 @@ from curation.queries.imports import import_key
 from jobs.foreground import in_turn, run_here
 from jobs.lease import Lease
 from labeling.actions.opening import follow_change, send_to_relabel
+from labeling.actions.policy import stop_vouching, vouch_for
+from labeling.models import Exemplar
+from labeling.queries.quality import owns
 
 P = ParamSpec("P")
 MOST_SELECTED = 10_000
@@ -26,6 +29,9 @@ ACTIONS = {
     "untag": "untagged",
     "remove": "removed",
     "restore": "restored",
+    "gold": "made gold",
+    "worked": "shown beside every task",
+    "plain": "no longer gold or shown",
 }
 
 
@@ -68,6 +74,12 @@ def act_on(
             return _with_tasks(editing.remove)(dataset, examples, editor, reason)
         case "restore":
             return _with_tasks(editing.restore)(dataset, examples, editor, reason)
+        case "gold" | "worked" | "plain" if not owns(editor, dataset):
+            raise PermissionDenied("Only owners choose gold and worked examples.")
+        case "gold" | "worked":
+            return vouch_for(dataset, examples, Exemplar.Use(action))
+        case "plain":
+            return stop_vouching(examples)
     raise ValidationError(f"The action is one of: {', '.join(ACTIONS)}.")
 
 

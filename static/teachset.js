@@ -1,40 +1,7 @@
 // Behaviour is declared in the templates, by data attributes.
 
-const RENEW_AFTER_MS = 60_000;
 const byId = (id) => document.getElementById(id);
 const on = (type, listener) => document.addEventListener(type, listener);
-let renewedAt = Date.now();
-
-// Enter submits or moves on. In a long text it starts a line, and Ctrl+Enter submits.
-on("keydown", (event) => {
-  const { submits, movesTo } = event.target.dataset ?? {};
-  const confirmsIme = event.isComposing || event.keyCode === 229;
-  if (event.key !== "Enter" || event.shiftKey || confirmsIme || !(submits || movesTo)) return;
-  if (event.target.matches(".long textarea") && !event.ctrlKey && !event.metaKey) return;
-  event.preventDefault();
-  if (event.repeat) return; // a held key must not approve a whole queue
-  if (submits) byId(submits).click();
-  else byId(movesTo).focus();
-});
-
-// Typing keeps a draft, and keeps the task ours.
-on("input", ({ target }) => {
-  if (target.dataset.draft) sessionStorage.draft = JSON.stringify([target.dataset.draft, target.value]);
-  const renew = target.form?.dataset.renew;
-  if (renew && Date.now() - renewedAt > RENEW_AFTER_MS) {
-    renewedAt = Date.now();
-    fetch(renew, { method: "POST", body: new FormData(target.form) });
-  }
-});
-
-on("htmx:load", ({ target }) => {
-  const box = target.querySelector("textarea[autofocus]");
-  if (!box) return;
-  const [assignment, text] = JSON.parse(sessionStorage.draft ?? "[]");
-  if (assignment && assignment === box.dataset.draft) box.value = text;
-  box.focus();
-  box.setSelectionRange(box.value.length, box.value.length);
-});
 
 on("change", ({ target }) => {
   if (!target.dataset.selects) return;
@@ -44,7 +11,7 @@ on("change", ({ target }) => {
 });
 
 on("submit", (event) => {
-  const question = event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 

@@ -174,6 +174,7 @@ JOB_HANDLERS = {
 }
 DUE_CHECKS = [
     "jobs.actions.sweep",
+    "labeling.actions.settling.settle_due",
     "jobs.mail.start_sending",
     "trainer.actions.start_due_runs",
     "trainer.serving.request_log.tend_logs",

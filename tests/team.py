@@ -2,21 +2,25 @@
 
 import json
 import random
+from datetime import timedelta
 
 from django.db.models import Count, Sum
 from django.test import Client
+from django.utils import timezone
 
 from accounts.actions import find_or_add_user, issue_token
 from curation.actions.datasets import add_member, create_dataset
 from curation.formats.records import ReadOptions
 from curation.queries.examples import examples_of
 from curation.queries.exporting import export_rows
-from dashboard.curating import import_path
+from dashboard.curating import act_on, import_path
 from jobs import lease
 from jobs.models import Job
 from labeling.actions.answering import submit
 from labeling.actions.claiming import claim
 from labeling.actions.reviewing import review
+from labeling.actions.settling import settle_due
+from labeling.queries.quality import standing_of
 from payments.actions import set_terms
 from payments.models import Account, Reservation, Transfer
 from payments.money import format_amount
@@ -105,6 +109,17 @@ class Team:
 
     def decide(self, decision="approve", user=None, **details):
         return review(self.next_review(user), decision, **details)
+
+    def settle(self, **later):
+        """Do what falls due by then."""
+        while settle_due(timezone.now() + timedelta(**later)):
+            pass
+
+    def vouch(self, use, *inputs):
+        return act_on(self.dataset, [self.example(text).pk for text in inputs], use, self.owner)
+
+    def standing(self, user, role="contributor"):
+        return standing_of(self.dataset, user, role)
 
     def earnings(self, user):
         earnings = earnings_of(user)

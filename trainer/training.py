@@ -18,7 +18,8 @@ from curation.queries.examples import count_held_out_edits, suspects_of
 from curation.queries.states import accepted_at
 from jobs.lease import Lease
 from labeling.actions.opening import send_to_relabel
-from labeling.queries import unfinished_relabels
+from labeling.queries.audits import found_wrong_by_audit
+from labeling.queries.backlog import unfinished_relabels
 from payments.actions import lock_terms
 from trainer import files
 from trainer.engine import protocol
@@ -107,9 +108,9 @@ def _keep_checkpoint(lease: Lease, run: Run) -> None:
 
 def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:
     result: protocol.Result = json.loads((lease.folder / protocol.RESULT).read_text())
-    if edits := count_held_out_edits(run.dataset):
+    if edits := count_held_out_edits(run.dataset, besides=found_wrong_by_audit(run.dataset)):
         result["notices"].append(
-            f"Held-out examples that people have changed or removed: {edits:,}. "
+            f"Held-out examples that people have changed or removed outside an audit: {edits:,}. "
             "If they were picked for disagreeing with a model, these figures are too high."
         )
     name = f"{run.pk}-{secrets.token_hex(4)}"  # never used twice, so that it can be cached

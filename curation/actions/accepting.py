@@ -18,10 +18,10 @@ def accept(
     output: str,
     *,
     author: User,
-    approver: User,
+    approver: User | None,
     reason: str,
     correcting: int | None = None,
-) -> Example:
+) -> tuple[Example, Change | None]:
     """Add the pair. Only the revision made by the change `correcting` may be overwritten."""
     lock_dataset(dataset)
     key = dataset.key_of(input)
@@ -33,7 +33,7 @@ def accept(
 
     if example and any(same(output, text) for text in known):
         this.update(is_confirmed=True)
-        return example
+        return example, None
 
     with changing(dataset, author, reason, approver) as change:
         content = {"output": output, "author": author}
@@ -55,7 +55,7 @@ def accept(
             revise(change, this, status=status, alternatives=pack_alternatives(others), **content)
         else:
             Conflict.objects.create(dataset=dataset, example=example, change=change, **content)
-    return this.get()
+    return this.get(), change
 
 
 def _take_from_import(example: Example, change: Change, output: str) -> None:

@@ -5,8 +5,7 @@ from django.db.models import OuterRef, Subquery
 from accounts.models import User
 from curation.actions.changes import changing, revise
 from curation.actions.datasets import lock_dataset
-from curation.models import Change, Conflict, Import, Revision, Status
-from curation.queries.examples import examples_of_change
+from curation.models import Change, Conflict, Dataset, Example, Import, Revision, Status
 from curation.queries.imports import is_importing, later_import_relying_on
 
 
@@ -27,14 +26,20 @@ def undo_import(upload: Import, editor: User | None) -> Change:
             "Undo that one first, and import its file again afterwards.",
             code="conflict",
         )
-    with changing(upload.dataset, editor, f"Undid the import of {upload.name}") as change:
-        untouched = examples_of_change(upload.change).filter(is_confirmed=False)
-        filled = Revision.objects.filter(replaced_by=upload.change)
-        earlier = filled.filter(example=OuterRef("pk"))
-        content = {name: Subquery(earlier.values(name)) for name in (*Revision.FIELDS, "status")}
-        revise(change, untouched.filter(pk__in=filled.values("example")), **content)
-        revise(change, untouched, status=Status.WITHDRAWN, key=None)
-        Conflict.objects.filter(change=upload.change, outcome="").delete()
-    upload.undo = change
+    reason = f"Undid the import of {upload.name}"
+    upload.undo = revert(upload.dataset, [upload.change.pk], editor, reason)
     upload.save(update_fields=["undo"])
+    return upload.undo
+
+
+def revert(dataset: Dataset, changes: list[int], editor: User | None, reason: str) -> Change:
+    """Take back these changes, except to examples that people have changed or confirmed since."""
+    with changing(dataset, editor, reason) as change:
+        untouched = Example.objects.filter(dataset=dataset, change__in=changes, is_confirmed=False)
+        replaced = Revision.objects.filter(replaced_by__in=changes)
+        earlier = Revision.objects.filter(replaced_by=OuterRef("change"), example=OuterRef("pk"))
+        content = {name: Subquery(earlier.values(name)) for name in (*Revision.FIELDS, "status")}
+        revise(change, untouched.filter(pk__in=replaced.values("example")), **content)
+        revise(change, untouched, status=Status.WITHDRAWN, key=None)
+        Conflict.objects.filter(change__in=changes, outcome="").delete()
     return change

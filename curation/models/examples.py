@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from curation.models.datasets import Dataset
 from curation.splits import Split
+from curation.text import same
 
 
 class Status(models.TextChoices):
@@ -64,6 +65,9 @@ class Content(models.Model):
     @property
     def outputs(self) -> list[str]:
         return [] if self.output is None else [self.output, *self.other_outputs]
+
+    def accepts(self, answer: str) -> bool:
+        return any(same(answer, output) for output in self.outputs)
 
 
 class Example(Content):

@@ -1,7 +1,7 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
@@ -69,11 +69,15 @@ def count_conflicts(dataset: Dataset) -> int:
     return open_conflicts(dataset).order_by()[:MOST_COUNTED].count()
 
 
-def count_held_out_edits(dataset: Dataset) -> int:
+def count_held_out_edits(dataset: Dataset, besides: Iterable[int] = ()) -> int:
     """Held-out examples that were corrected or removed after they had been accepted."""
     held_out = Example.objects.filter(dataset=dataset, split__in=[Split.VALIDATION, Split.TEST])
     was_accepted = Revision.objects.filter(example=OuterRef("pk"), status=Status.ACCEPTED)
-    return held_out.exclude(status=Status.WITHDRAWN).filter(Exists(was_accepted)).count()
+    is_changed = Exists(was_accepted.exclude(output=OuterRef("output")))
+    edited = held_out.filter(
+        Q(is_changed, status=Status.ACCEPTED) | Q(Exists(was_accepted), status=Status.REMOVED)
+    )
+    return edited.exclude(pk__in=besides).count()
 
 
 def history_of(example: Example) -> list[Example | Revision]:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import BrowseForm, typed_text
+from curation.forms import BrowseForm, posted_numbers, typed_text
 from curation.models import Conflict, Dataset, Role
 from curation.queries.browsing import page_of_examples
 from curation.queries.examples import (
@@ -27,12 +27,14 @@ CONFLICTS_LISTED = 25
 @dataset_page(Role.REVIEWER)
 def examples(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if request.method == "POST":
-        ids, action = _numbers(request, "id"), request.POST.get("action", "")
+        ids, action = posted_numbers(request, "id"), request.POST.get("action", "")
         tag = request.POST.get("tag", "")
         count = curating.act_on(dataset, ids, action, signed_in(request), tag=tag)
         messages.success(request, f"{count} example{pluralize(count)} {curating.ACTIONS[action]}.")
         if request.GET.get("next") == "example":
             return redirect("example", dataset.slug, ids[0])
+        if request.GET.get("next") == "quality":
+            return redirect("quality-settings", dataset.slug)
         return redirect(request.get_full_path())
     form = BrowseForm(request.GET)
     context = {"dataset": dataset, "form": form, "is_filtered": form.has_changed()}
@@ -57,7 +59,7 @@ def example(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
                 alternatives=[
                     typed_text(text) for text in request.POST.getlist("alternative") if text.strip()
                 ],
-                seen_change=next(iter(_numbers(request, "seen")), None),
+                seen_change=next(iter(posted_numbers(request, "seen")), None),
             )
             messages.success(request, "Saved as a new revision.")
             return redirect("example", dataset.slug, id)
@@ -96,7 +98,3 @@ def decide_conflict(request: HttpRequest, dataset: Dataset, id: int) -> HttpResp
     conflict = find_conflict(dataset, id)
     curating.decide_conflict(conflict, signed_in(request), request.POST.get("outcome", ""))
     return redirect("conflicts", dataset.slug)
-
-
-def _numbers(request: HttpRequest, name: str) -> list[int]:
-    return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]

@@ -5,7 +5,7 @@ from accounts.http import signed_in
 from curation.access import dataset_page, datasets_of, may_create_datasets
 from curation.models import Dataset, Role
 from curation.queries.examples import count_conflicts, suspects_of
-from labeling.queries import workload_of
+from labeling.queries.backlog import workload_of
 from payments.queries import terms_of
 from trainer.queries import is_run_coming, published_runs, runs_of
 

@@ -1,96 +1,131 @@
-"""Handing out tasks. Each labeling action locks the dataset's terms first, so they take turns."""
+"""Handing out tasks."""
 
-from datetime import timedelta
+import random
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from curation.models import Dataset
-from labeling.models import Assignment, Task
-from labeling.queries import held_in, is_still_wanted, tasks_for
-from payments import actions as payments
+from curation.models import Dataset, Role
+from labeling import slips
+from labeling.actions.flow import LEASE, give_back, lock
+from labeling.models import IN_HAND, Assignment, Policy, Standing, Task
+from labeling.queries.quality import owns, policy_of, standing_of, unseen_gold
+from labeling.queries.queue import count_undecided, obstacle_for, tasks_for
+from payments.actions import reserving
 from payments.models import Terms
 
-LEASE = timedelta(minutes=30)
+MOST_AT_ONCE = 20
+
+
+def claim(dataset: Dataset, user: User, role: str) -> Assignment | None:
+    """The task that this person holds, or else the next. `why_none` explains a None."""
+    return next(iter(claim_several(dataset, user, role, 1)), None)
 
 
 @transaction.atomic
-def claim(dataset: Dataset, user: User, role: str) -> Assignment | None:
-    """The task that this person holds, or else the next. None if there is no work or no budget."""
-    terms = payments.lock_terms(dataset)
-    held = held_in(dataset).select_related("task__example", "task__submission")
-    if assignment := held.filter(user=user, task__role=role).first():
-        renew(assignment)
-        return assignment
-    # A lease runs out only when someone else comes for work, so a late answer is rarely lost.
-    for overdue in held.filter(expires_at__lt=timezone.now()):
-        _give_back(terms, overdue, Assignment.State.EXPIRED)
-    task = tasks_for(dataset, user, role).select_related("example", "submission").first()
-    return assign(terms, task, user) if task else None
+def claim_several(dataset: Dataset, user: User, role: str, count: int) -> list[Assignment]:
+    terms = reserving.lock_terms(dataset)
+    held = _keep_or_expire(terms, dataset, user, role)[:count]
+    if len(held) == count:
+        return held
+    policy, standing = policy_of(dataset), standing_of(dataset, user, role)
+    waiting = count_undecided(dataset, user) if role == Role.CONTRIBUTOR else 0
+    if obstacle_for(standing, policy, waiting):
+        return held
+    if standing.pk is None:
+        standing.save()
+    while len(held) < count and (task := _next_task(terms, dataset, user, role)):
+        if _is_time_for_gold(standing, policy, waiting + len(held)):
+            gold = _gold_task(dataset, user, role)
+            task = gold if gold and _may_fund(terms, gold, user) else task
+        if not (assignment := assign(terms, policy, task, user, task.input)):
+            break
+        held.append(assignment)
+    return held
 
 
-def assign(terms: Terms, task: Task, user: User) -> Assignment | None:
-    """Fix the price and reserve it, with that of the review. None if the budget is too small."""
-    if task.submission:
-        reference = task.submission.assignment.review_reference
-        price = payments.reprice(terms, reference, terms.review_rate)
-    elif terms.affords(terms.rate + terms.review_rate):
-        price = terms.rate
-    else:
+def assign(terms: Terms, policy: Policy, task: Task, user: User, input: str) -> Assignment | None:
+    """Fix the price and reserve it, with that of its reviews. None if the budget is too small."""
+    is_review = task.role == Role.REVIEWER
+    review_price = terms.price("review", input)
+    price = review_price if is_review else terms.price(task.kind, input)
+    if not is_review and not terms.affords(price + policy.reviews * review_price):
+        reserving.note_out_of_budget(terms)
         return None
     task.state = Task.State.HELD
-    task.save()
-    assignment = task.assignments.create(user=user, price=price, expires_at=timezone.now() + LEASE)
-    if not task.submission:
-        payments.reserve(
-            terms,
-            {assignment.answer_reference: price, assignment.review_reference: terms.review_rate},
-        )
+    task.save(update_fields=["state"] if task.pk else None)
+    assignment = Assignment(dataset=task.dataset, task=task, user=user, role=task.role, price=price)
+    assignment.expires_at = timezone.now() + LEASE
+    assignment.save()
+    if is_review:
+        assignment.price = reserving.move(terms, task.slot, assignment.reference, price)
+        if assignment.price != price:
+            assignment.save(update_fields=["price"])
+    else:
+        slots = dict.fromkeys(map(assignment.review_slot, range(policy.reviews)), review_price)
+        reserving.reserve(terms, {assignment.reference: price, **slots})
     return assignment
 
 
 def renew(assignment: Assignment) -> None:
-    assignment.expires_at = timezone.now() + LEASE
-    assignment.save(update_fields=["expires_at"])
+    until = timezone.now() + LEASE
+    lease = Assignment.objects.filter(pk=assignment.pk, state__in=IN_HAND, expires_at__lt=until)
+    if lease.update(expires_at=until):
+        assignment.expires_at = until
 
 
 @transaction.atomic
 def skip(assignment: Assignment) -> None:
     terms = lock(assignment)
-    if assignment.state == Assignment.State.HELD:
-        _give_back(terms, assignment, Assignment.State.SKIPPED)
+    if assignment.state in IN_HAND:
+        give_back(terms, assignment, Assignment.State.SKIPPED)
 
 
-def lock(assignment: Assignment) -> Terms:
-    """Wait for our turn, then see what became of the assignment meanwhile."""
-    terms = payments.lock_terms(assignment.task.dataset)
-    assignment.refresh_from_db(fields=["state"])
-    return terms
+def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> list[Assignment]:
+    """A lease runs out only when someone else comes for work, so a late answer is rarely lost."""
+    leases = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND)
+    kept = []
+    for lease in leases.filter(Q(user=user, role=role) | Q(expires_at__lt=timezone.now())):
+        lease.dataset = dataset
+        if (lease.user_id, lease.role) == (user.pk, role):
+            renew(lease)
+            kept.append(lease)
+        else:
+            give_back(terms, lease, Assignment.State.EXPIRED)
+    return sorted(kept, key=lambda lease: lease.pk)
 
 
-def finish(assignment: Assignment) -> None:
-    if assignment.state != Assignment.State.HELD:
-        raise ValidationError(
-            f"This task is no longer yours: it was {assignment.state}. Take the next one.",
-            code="conflict",
-        )
-    assignment.state = Assignment.State.FINISHED
-    assignment.save(update_fields=["state"])
+def _next_task(terms: Terms, dataset: Dataset, user: User, role: str) -> Task | None:
+    about = "submission__task" if role == Role.REVIEWER else "example"
+    tasks = tasks_for(dataset, user, role).select_related(about)
+    task = tasks.first()
+    if task and role == Role.REVIEWER and not task.slot and not _may_fund(terms, task, user):
+        reserving.note_out_of_budget(terms)
+        task = tasks.exclude(slot="").first()
+    if task:
+        task.dataset = dataset
+    return task
 
 
-def move(task: Task, state: Task.State) -> None:
-    task.state = state
-    task.save(update_fields=["state"])
+def _may_fund(terms: Terms, review: Task, user: User) -> bool:
+    """Nothing was reserved for this review. An owner may still do it when the budget is out."""
+    return terms.affords(terms.price("review", review.input)) or owns(user, terms.dataset)
 
 
-def reopen(task: Task) -> None:
-    move(task, Task.State.OPEN if is_still_wanted(task) else Task.State.CANCELLED)
+def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool:
+    is_qualifying = not standing.is_qualified and unjudged < policy.qualification
+    return is_qualifying or random.random() < policy.gold_percent / 100
 
 
-def _give_back(terms: Terms, assignment: Assignment, state: Assignment.State) -> None:
-    assignment.state, assignment.expires_at = state, timezone.now()
-    assignment.save(update_fields=["state", "expires_at"])
-    payments.release(terms, assignment.answer_reference, assignment.review_reference)
-    reopen(assignment.task)
+def _gold_task(dataset: Dataset, user: User, role: str) -> Task | None:
+    example = unseen_gold(dataset, user)
+    if example is None or owns(user, dataset):
+        return None
+    task = Task(dataset=dataset, role=role, kind=Task.Kind.ANSWER, example=example, is_gold=True)
+    if role == Role.REVIEWER:
+        spoil = slips.with_slip if dataset.traits.is_exact else slips.cut_short
+        task.kind, task.slot = Task.Kind.REVIEW, ""
+        task.shown = spoil(example.outputs) if random.random() < 0.5 else example.outputs[0]
+    return task

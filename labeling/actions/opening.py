@@ -5,10 +5,10 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Value
 
 from curation.actions.datasets import lock_dataset
 from curation.bulk import insert_selected, refresh_statistics
-from curation.models import Change, Dataset, Example, Revision, Status
+from curation.models import Change, Dataset, Example, Revision, Role, Status
 from curation.queries.examples import examples_of_change
-from labeling.models import UNFINISHED, Task
-from payments.actions import lock_terms
+from labeling.models import UNFINISHED, Exemplar, Task
+from payments.actions.reserving import lock_terms
 
 RELABEL_RANK = -1  # ahead of new answers: a wrong label does more harm than a missing one
 
@@ -16,7 +16,7 @@ RELABEL_RANK = -1  # ahead of new answers: a wrong label does more harm than a m
 def follow_change(change: Change) -> None:
     """Close the open tasks that the change has overtaken, and open one for each bare input."""
     revised = Revision.objects.filter(replaced_by=change).values("example")
-    Task.objects.filter(example__in=revised, state=Task.State.OPEN).update(
+    _to_label().filter(example__in=revised, state=Task.State.OPEN).update(
         state=Task.State.CANCELLED
     )
     bare = examples_of_change(change).filter(status=Status.UNLABELLED)
@@ -36,7 +36,8 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
     """Open a task for each accepted example that has none, in the order given."""
     lock_terms(dataset)
     lock_dataset(dataset)
-    doubted = _without_task(examples.filter(status=Status.ACCEPTED))[:most]
+    secret = Exemplar.objects.filter(dataset=dataset, use=Exemplar.Use.GOLD).values("example")
+    doubted = _without_task(examples.filter(status=Status.ACCEPTED).exclude(pk__in=secret))[:most]
     tasks = [
         Task(
             dataset=dataset,
@@ -52,5 +53,9 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
 
 def _without_task(examples: QuerySet[Example]) -> QuerySet[Example]:
     return examples.exclude(
-        Exists(Task.objects.filter(example=OuterRef("pk"), state__in=UNFINISHED))
+        Exists(_to_label().filter(example=OuterRef("pk"), state__in=UNFINISHED))
     )
+
+
+def _to_label() -> QuerySet[Task]:
+    return Task.objects.filter(role=Role.CONTRIBUTOR, is_gold=False)

@@ -1,81 +1,146 @@
+"""A reviewer's decision, and what it means for each kind of review."""
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
-from curation.actions.accepting import accept
-from curation.actions.datasets import lock_dataset
-from curation.models import Example
-from curation.queries.examples import has_input
+from curation.models import Dataset, Example
 from curation.validation import check_text
-from labeling.actions.claiming import finish, lock, move, reopen
-from labeling.models import Assignment, Review, Submission, Task
-from payments import actions as payments
+from labeling.actions import auditing, flow, verdicts
+from labeling.actions.standing import reassess
+from labeling.models import Assignment, Policy, Review, Submission, Task
+from labeling.queries.quality import policy_of
+from labeling.rules import check_answer
+from payments.actions import reserving
 from payments.models import Terms
+
+Decision, Status = Review.Decision, Submission.Status
 
 
 @transaction.atomic
 def review(
-    assignment: Assignment, decision: str, *, reason: str = "", output: str | None = None
+    assignment: Assignment,
+    decision: str,
+    *,
+    reason: str = "",
+    output: str | None = None,
+    seconds: float | None = None,
 ) -> Review:
-    """Decide on a submission. To approve it with an edit, give the better output."""
-    submission = assignment.task.submission
-    if submission is None:
+    """Decide, and be paid whatever the decision. To approve with an edit, give an output."""
+    if assignment.role != "reviewer":
         raise ValidationError("This assignment is not a review: submit an answer to it.")
-    if decision not in Review.Decision.values:
-        raise ValidationError("The decision is approve or reject.")
+    if decision not in Decision.values:
+        raise ValidationError("The decision is approve, reject or return.")
     check_text(reason, "The reason", may_be_blank=True)
-    if decision == Review.Decision.REJECT and not reason.strip():
-        raise ValidationError("Give a reason for the rejection. The contributor will read it.")
-    edit = ""
-    if decision == Review.Decision.APPROVE and output is not None and output != submission.output:
-        check_text(output, "The edited answer")
-        edit = output
+    if decision != Decision.APPROVE and not reason.strip():
+        raise ValidationError("Give a reason. The contributor will read it.")
 
-    terms = lock(assignment)
-    if earlier := Review.objects.filter(assignment=assignment).first():
-        if (earlier.decision, earlier.edit) != (decision, edit):
+    terms, policy = flow.lock(assignment), policy_of(assignment.dataset)
+    task = Task.objects.select_related("submission__assignment", "submission__task").get(
+        pk=assignment.task_id
+    )
+    if decision == Decision.RETURN and task.kind != Task.Kind.REVIEW:
+        raise ValidationError(f"An {task.kind} cannot be sent back: approve it or reject it.")
+    is_edited = decision == Decision.APPROVE and output not in (None, task.output)
+    edit = output or "" if is_edited else ""
+    if assignment.state == Assignment.State.FINISHED:
+        earlier = Review.objects.get(assignment=assignment)
+        if earlier.decision != decision or edit not in ("", earlier.edit):
             raise ValidationError("You have already decided this differently.", code="conflict")
         return earlier  # a repeated request
-    finish(assignment)
-    move(assignment.task, Task.State.DONE)
-    verdict = submission.reviews.create(
-        assignment=assignment, decision=decision, reason=reason, edit=edit
+    if is_edited:
+        check_text(edit, "The edited answer")
+        check_answer(policy, edit, "The edited answer")
+
+    flow.finish(assignment, seconds)
+    assignment.task, task.dataset = task, assignment.dataset
+    flow.store(task, state=Task.State.DONE)
+    verdict = Review.objects.create(
+        assignment=assignment,
+        submission=task.submission,
+        decision=decision,
+        reason=reason,
+        edit=edit,
     )
-    _settle(terms, verdict)
+    reserving.pay(terms, assignment.reference, assignment.user, f"Review {assignment.pk}")
+    if task.submission:
+        task.submission.dataset = task.submission.assignment.dataset = assignment.dataset
+        _judge_submission(terms, policy, verdict, task.submission)
+    elif task.is_gold and task.example:
+        flow.store(assignment, is_right=_passes_test(verdict, task.example))
+        reassess(terms, policy, assignment)
+    else:
+        auditing.note_finding(verdict)
     return verdict
 
 
-def _settle(terms: Terms, verdict: Review) -> None:
-    """Pay the review, whatever it says. Then accept and pay the answer, or reopen its task."""
-    submission = verdict.submission
-    answer, reviewer = submission.assignment, verdict.assignment.user
-    task = answer.task
-    payments.pay(terms, answer.review_reference, reviewer, f"Review of submission {submission.pk}")
-    if verdict.decision == Review.Decision.APPROVE:
-        memo = f"{task.get_kind_display()}, submission {submission.pk}"
-        payments.pay(terms, answer.answer_reference, answer.user, memo)
-        task.example = _accept(verdict)
-        task.state = Task.State.DONE
-        task.save(update_fields=["example", "state"])
-        submission.status = Submission.Status.APPROVED
-    else:
-        payments.release(terms, answer.answer_reference)
-        reopen(task)
-        submission.status = Submission.Status.REJECTED
-    submission.proposed_key = None
-    submission.save(update_fields=["status", "proposed_key"])
+@transaction.atomic
+def review_several(
+    dataset: Dataset, decisions: dict[Assignment, dict[str, str]], seconds: float | None
+) -> list[Review]:
+    """Leaves out what has been taken away meanwhile, also by a pause on the way."""
+    reserving.lock_terms(dataset)
+    each = seconds / len(decisions) if seconds and decisions else None
+    reviews = []
+    for assignment, decision in decisions.items():
+        assignment.refresh_from_db(fields=["state"])
+        if assignment.state in (Assignment.State.HELD, Assignment.State.FINISHED):
+            reviews.append(review(assignment, seconds=each, **decision))
+    return reviews
 
 
-def _accept(verdict: Review) -> Example:
-    submission = verdict.submission
-    task, dataset = submission.assignment.task, lock_dataset(verdict.assignment.task.dataset)
-    if task.example and not has_input(dataset, submission.input):
-        return task.example  # its import was undone: the work is paid, but not wanted
-    return accept(
-        dataset,
-        submission.input,
-        verdict.edit or submission.output,
-        author=submission.assignment.user,
-        approver=verdict.assignment.user,
-        reason=task.get_kind_display() + (", edited in review" if verdict.edit else ""),
-        correcting=task.questioned_id,
+def _judge_submission(
+    terms: Terms, policy: Policy, verdict: Review, submission: Submission
+) -> None:
+    task, answer = verdict.assignment.task, submission.assignment
+    submission.edit = verdict.edit or submission.edit
+    reviews = list(submission.reviews.select_related("assignment"))
+    approvals = sum(review.assignment.task_id == task.pk for review in reviews)
+    if verdict.approves and task.kind == Task.Kind.REVIEW and approvals < policy.reviews:
+        submission.save(update_fields=["edit"])
+        slot = (
+            answer.review_slot(len(reviews)) if task.slot and len(reviews) < policy.reviews else ""
+        )
+        flow.store(task, state=Task.State.OPEN, slot=slot)
+        return
+    if verdict.decision == Decision.RETURN:
+        _send_back(terms, verdict, submission)
+        return
+    _note_agreement(verdict, [one for one in reviews if one.created_at > submission.submitted_at])
+    verdicts.conclude(
+        terms,
+        submission,
+        Status.APPROVED if verdict.approves else Status.REJECTED,
+        by=verdict.assignment.user,
+        reason=verdict.reason,
+        is_right=verdict.approves and not (submission.edit and task.dataset.traits.is_exact),
     )
+    reassess(terms, policy, answer)
+
+
+def _send_back(terms: Terms, verdict: Review, submission: Submission) -> None:
+    """It comes up among its author's next tasks, for as long as they could have appealed."""
+    submission.status, submission.reason, submission.due_at = Status.RETURNED, verdict.reason, None
+    flow.store(verdict, seen=submission.output)
+    verdicts.square_pay(terms, submission)
+    submission.save()
+    until = max(verdicts.appeal_deadline(terms), timezone.now() + flow.LEASE)
+    flow.store(submission.assignment, state=Assignment.State.REVISING, expires_at=until)
+
+
+def _note_agreement(last: Review, reviews: list[Review]) -> None:
+    """Each earlier reviewer of this answer is compared with the last, who is compared with them."""
+    earlier = [review for review in reviews if review != last]
+    for review in earlier:
+        flow.store(review.assignment, agreed=review.approves == last.approves)
+    if earlier and last.assignment.task.kind == Task.Kind.REVIEW:
+        flow.store(last.assignment, agreed=all(review.assignment.agreed for review in earlier))
+
+
+def _passes_test(verdict: Review, gold: Example) -> bool:
+    task = verdict.assignment.task
+    if not verdict.approves:
+        return not gold.accepts(task.shown)
+    if verdict.edit and not task.dataset.traits.is_exact:
+        return True  # they read it, and there is no one right wording
+    return gold.accepts(verdict.edit or task.shown)

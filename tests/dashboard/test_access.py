@@ -12,10 +12,13 @@ from tests.team import Api, browser_of
 NEEDS = {
     "contributor": """
         page:/ page:/work/ page:/propose/ GET: POST:/tasks/next POST:/proposals GET:/workload
+        page:/propose/check/ POST:/inputs/check
     """,
     "reviewer": """
         page:/review/ page:/examples/ page:/examples/1/ page:/examples/1/back-to/1/ page:/health/
         page:/conflicts/ page:/conflicts/1/ page:/runs/ page:/runs/1/
+        page:/review/grid/ page:/quality/ page:/quality/reports/1/ POST:/reviews/page GET:/reports
+        POST:/reports/1/decide GET:/backlog GET:/audit
         POST:/reviews/next GET:/examples POST:/examples/actions GET:/examples/1 PUT:/examples/1
         POST:/examples/1/back-to/1 GET:/conflicts POST:/conflicts/1/decide GET:/health POST:/health
         GET:/runs GET:/runs/1
@@ -27,6 +30,8 @@ NEEDS = {
         page:/settings/training/ page:/runs/start/ page:/runs/1/cancel/ page:/versions/
         page:/versions/compare/ page:/imports/ page:/imports/1/ page:/imports/1/cancel/
         page:/imports/1/undo/ page:/comparisons/1/ page:/export/
+        page:/settings/quality/ page:/quality/audit/ page:/quality/people/1/ GET:/policy
+        PATCH:/policy GET:/exemplars GET:/scorecards POST:/scorecards/1/actions POST:/audit
         PATCH: GET:/members POST:/members DELETE:/members/1 GET:/versions POST:/versions
         POST:/comparisons GET:/comparisons/1
         GET:/terms PATCH:/terms GET:/balances GET:/plan PATCH:/plan

@@ -16,7 +16,7 @@ PAGES = """
     / /earnings/ /account/ /new/ @ @work/ @propose/ @review/ @examples/ @examples/?cursor=last
     @examples/?q=script&tag=t&split=train @examples/1/ @conflicts/ @imports/ @imports/1/ @export/
     @versions/ @versions/compare/?old=v0 @health/ @runs/ @settings/ @settings/people/ @settings/pay/
-    @settings/training/
+    @settings/training/ /my-work/ @quality/ @settings/quality/ @review/grid/
     /api/v1/datasets/roman/examples /api/v1/datasets/roman/conflicts /api/v1/datasets/roman/imports
     /api/v1/datasets/roman/members /api/v1/me/submissions /api/v1/me/transfers
 """.replace("@", "/d/roman/").split()  # fmt: skip
@@ -84,14 +84,14 @@ def test_no_page_reads_through_a_table_that_grows_with_the_dataset(team):
             )
 
 
-def test_a_refused_answer_stays_in_its_box(team):
+def test_an_answer_that_came_too_late_is_shown_again(team):
     team.load("4")
     address = f"/assignments/{team.next_task().pk}/"
     browser = browser_of(team.contributor)
     browser.post(address, {"action": "skip"})
     page = browser.post(address, {"action": "submit", "output": "my long answer"}).text
     assert "no longer yours" in page
-    assert "my long answer</textarea>" in page
+    assert "my long answer</div>" in page
 
 
 def test_a_refused_setting_is_explained_and_changes_nothing(team):

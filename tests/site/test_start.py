@@ -9,7 +9,7 @@ import requests
 from accounts.models import User
 from curation.models import Dataset
 from curation.queries.examples import suspects_of
-from labeling.queries import workload_of
+from labeling.queries.backlog import workload_of
 from teachset.sample.install import WRONG_LABELS
 from teachset.sample.roman import to_roman
 from tests.processes import ROOT, Site, eventually

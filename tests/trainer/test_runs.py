@@ -12,7 +12,7 @@ from curation.queries.examples import suspects_of
 from dashboard import curating
 from jobs.actions import cancel
 from labeling.actions.answering import submit
-from labeling.queries import unfinished_relabels
+from labeling.queries.backlog import unfinished_relabels
 from tests.processes import eventually
 from tests.services import sqlite_only
 from tests.team import browser_of, roman_rows, work_off

@@ -17,7 +17,7 @@ from curation.splits import Split
 from curation.text import same
 from curation.validation import check_text
 from labeling.actions.opening import follow_change, send_to_relabel
-from labeling.queries import unfinished_relabels
+from labeling.queries.backlog import unfinished_relabels
 from payments.actions import lock_terms
 from trainer.models import LoggedInput, Run, Serving, Slot, TrialRequest
 from trainer.predictor.client import Answer

@@ -6,6 +6,8 @@ from django.db import transaction
 
 from curation.actions.datasets import describe_dataset
 from curation.management import base
+from labeling.actions.policy import set_policy
+from labeling.models import Policy
 from payments.actions.terms import set_terms
 from payments.models import Terms
 from payments.money import with_currency
@@ -14,7 +16,7 @@ from trainer.models import Plan
 
 
 class Command(base.DatasetCommand):
-    help = "Show or change a dataset's pay and training settings."
+    help = "Show or change a dataset's pay, quality and training settings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -35,6 +37,10 @@ class Command(base.DatasetCommand):
         add("--cron", help="also retrain at this time, such as '0 3 * * *'; '' is never")
         add("--time-zone", help="of --cron, such as Europe/Rome")
         add("--most-relabels", type=int, metavar="N", help="relabel tasks open at once")
+        for name in Policy.SETTINGS:
+            field = Policy._meta.get_field(name)
+            hint = f"{field.verbose_name}: {field.help_text}".replace("%", "%%")
+            add(f"--{name.replace('_', '-')}", type=type(field.get_default()), help=hint)
         add("--guidelines", metavar="TEXT", help="in Markdown")
         add("--licence", help="for the data card, such as cc-by-4.0")
 
@@ -48,6 +54,7 @@ class Command(base.DatasetCommand):
         dataset = base.dataset_named(options["dataset"])
         terms = set_terms(dataset, **given(*Terms.AMOUNTS, *Terms.DAYS))
         plan = set_plan(dataset, **given(*Plan.SETTINGS))
+        policy = set_policy(dataset, **given(*Policy.SETTINGS))
         describe_dataset(dataset, **given("guidelines", "licence"))
 
         for name in Terms.AMOUNTS:
@@ -57,6 +64,8 @@ class Command(base.DatasetCommand):
             self._show(name, getattr(terms, name))
         for name in Plan.SETTINGS:
             self._show(name, getattr(plan, name))
+        for name in (*Policy.CONTROLS, *Policy.CHECKS):
+            self._show(name, getattr(policy, name))
 
     def _show(self, name: str, value: object) -> None:
         self.stdout.write(f"{name.replace('_', '-'):20}{value}".rstrip())

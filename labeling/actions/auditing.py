@@ -1,0 +1,73 @@
+"""The random audit. A label counts as wrong once a second person, or an owner, says so too."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+
+from curation.models import Dataset, Example, Role, Status
+from curation.queries.examples import examples_of
+from labeling.actions import flow
+from labeling.actions.opening import send_to_relabel
+from labeling.models import Audit, Review, Submission, Task
+from labeling.queries.quality import owns
+from payments.actions import reserving
+
+USUAL_SIZE = 200
+LARGEST = 5000
+
+
+def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
+    """Draws from every split alike. What is left of an earlier audit is dropped."""
+    if not 10 <= size <= LARGEST:
+        raise ValidationError(f"An audit has from 10 to {LARGEST:,} examples.")
+    accepted = examples_of(dataset).filter(status=Status.ACCEPTED)
+    drawn = list(
+        accepted.order_by("?").values_list("pk", flat=True)[:size]
+    )  # slow: before the lock
+    if not drawn:
+        raise ValidationError("There is no accepted example to audit yet.", code="conflict")
+    answers = Submission.objects.filter(task__example=OuterRef("pk"), change=OuterRef("change"))
+    with transaction.atomic():
+        reserving.lock_terms(dataset)
+        left = Task.objects.filter(audit__dataset=dataset, state=Task.State.OPEN)
+        left.update(state=Task.State.CANCELLED)
+        audit = Audit.objects.create(dataset=dataset, size=len(drawn))
+        sample = Example.objects.annotate(writer=Subquery(answers.values("author")[:1]))
+        examples = sample.in_bulk(drawn)
+        Task.objects.bulk_create(
+            Task(
+                dataset=dataset,
+                kind=Task.Kind.AUDIT,
+                role=Role.REVIEWER,
+                audit=audit,
+                example=example,
+                questioned_id=example.change_id,
+                shown=example.output or "",
+                barred_id=example.writer,
+            )
+            for example in map(examples.__getitem__, drawn)
+        )
+    return audit
+
+
+def note_finding(verdict: Review) -> None:
+    task, reviewer = verdict.assignment.task, verdict.assignment.user
+    is_wrong = not verdict.approves or bool(verdict.edit and task.dataset.traits.is_exact)
+    is_second = task.is_wrong is not None
+    if is_second:
+        task.assignments.filter(state="finished").update(agreed=is_wrong)
+    flow.store(task, is_wrong=is_wrong)
+    if is_wrong and (is_second or owns(reviewer, task.dataset)):
+        unchanged = Example.objects.filter(pk=task.example_id or 0, change=task.questioned_id or 0)
+        send_to_relabel(task.dataset, unchanged)
+    elif is_wrong:
+        flow.store(task, state=Task.State.OPEN)
+
+
+def forget_finding(task: Task) -> None:
+    """After an undo. A review that is left can only be a first one that found the label wrong."""
+    has_review = Review.objects.filter(assignment__task=task).exists()
+    flow.store(task, is_wrong=has_review or None)
+    task.assignments.update(agreed=None)
+    relabels = Task.objects.filter(example=task.example, kind=Task.Kind.RELABEL, pk__gt=task.pk)
+    relabels.filter(state=Task.State.OPEN).update(state=Task.State.CANCELLED)

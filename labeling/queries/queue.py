@@ -1,0 +1,111 @@
+"""Which task a person gets next, and why they may get none."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from curation.models import Dataset, Example, Role, Status
+from labeling.models import UNDECIDED, Assignment, Policy, Standing, Submission, Task
+from labeling.queries.quality import owns, policy_of, standing_of
+from payments.queries import terms_of
+
+SKIP_LASTS = timedelta(hours=1)
+NEWCOMER_MOST_WAITING = 100
+MOST_WAITING = 1000
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    code: str
+    title: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"{self.title}. {self.advice}"
+
+
+OUT_OF_BUDGET = Obstacle(
+    "budget",
+    "New work is paused",
+    "This dataset's budget is used up, and its owners know. "
+    "What you handed in will still be reviewed and paid.",
+)
+
+
+def open_tasks(dataset: Dataset, role: str) -> QuerySet[Task]:
+    return Task.objects.filter(dataset=dataset, role=role, state=Task.State.OPEN)
+
+
+def tasks_for(dataset: Dataset, user: User, role: str) -> QuerySet[Task]:
+    """In the order to hand them out. Not what this person wrote, has tried or has just skipped."""
+    tried = Q(state__in=["finished", "revising", "reported"]) | Q(
+        state=Assignment.State.SKIPPED, expires_at__gt=timezone.now() - SKIP_LASTS
+    )
+    tasks = open_tasks(dataset, role).exclude(
+        Exists(Assignment.objects.filter(tried, task=OuterRef("pk"), user=user))
+    )
+    if role == Role.REVIEWER:
+        own = Assignment.objects.filter(
+            task=OuterRef("submission__task"), user=user, submission__status__in=UNDECIDED
+        )
+        tasks = tasks.exclude(Exists(own)).exclude(barred=user)
+    return tasks.order_by("rank", "id")
+
+
+def is_still_wanted(task: Task) -> bool:
+    if task.is_gold or task.kind == Task.Kind.PROPOSE:
+        return False
+    example = Example.objects.filter(pk=task.example_id or 0)
+    match task.kind:
+        case Task.Kind.ANSWER:
+            return example.filter(status=Status.UNLABELLED).exists()
+        case Task.Kind.RELABEL:
+            return example.filter(change=task.questioned_id or 0).exists()
+    return True
+
+
+def count_undecided(dataset: Dataset, author: User) -> int:
+    return Submission.objects.filter(dataset=dataset, author=author, status="waiting").count()
+
+
+def obstacle_for(standing: Standing, policy: Policy, waiting: int) -> Obstacle | None:
+    """What keeps this person from new work, with so many of their answers waiting."""
+    if standing.paused_at:
+        advice = f"{standing.pause_reason} An owner can let you go on, and so can a won appeal."
+        return Obstacle("paused", "Your work here is paused", advice)
+    if standing.is_stranger and not standing.is_qualified and 0 < policy.qualification <= waiting:
+        advice = "You can go on as soon as a reviewer has looked at them."
+        return Obstacle("qualifying", f"Your first {waiting} answers are being checked", advice)
+    most = NEWCOMER_MOST_WAITING if standing.is_newcomer else MOST_WAITING
+    if waiting >= most and not owns(standing.user, standing.dataset):
+        advice = "That is the most that may wait. You can go on once some have been reviewed."
+        return Obstacle("waiting", f"{waiting:,} of your answers wait for review", advice)
+    return None
+
+
+def why_none(dataset: Dataset, user: User, role: str) -> Obstacle | None:
+    """Why asking for a task would give this person none."""
+    is_review = role == Role.REVIEWER
+    waiting = 0 if is_review else count_undecided(dataset, user)
+    policy, terms = policy_of(dataset), terms_of(dataset)
+    if obstacle := obstacle_for(standing_of(dataset, user, role), policy, waiting):
+        return obstacle
+    if task := tasks_for(dataset, user, role).first():
+        review = terms.price("review", task.input)
+        if is_review:
+            may_take = terms.affords(review) or owns(user, dataset)
+            is_funded = may_take or tasks_for(dataset, user, role).exclude(slot="").exists()
+        else:
+            is_funded = terms.affords(terms.price(task.kind, task.input) + policy.reviews * review)
+        return None if is_funded else OUT_OF_BUDGET
+    title = "Nothing to review" if is_review else "No task for you right now"
+    if Task.objects.filter(dataset=dataset, role=role, state__in=["open", "held"]).exists():
+        yours = "your own work" if is_review else "one that you have tried"
+        advice = f"What is left is with other people, is {yours}, or you have just skipped it."
+        return Obstacle("taken", title, advice)
+    if is_review:
+        return Obstacle("done", title, "Answers appear here as contributors hand them in.")
+    return Obstacle("done", title, "Every input has an answer.")

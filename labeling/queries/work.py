@@ -1,0 +1,79 @@
+"""One person's assignments and submissions."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.models import User
+from curation.access import open_dataset
+from curation.models import Dataset, Role
+from curation.queries.examples import has_input
+from curation.validation import check_text
+from labeling.models import Assignment, Review, Submission, Task
+
+UNDO_TIME = timedelta(hours=1)
+REASONS_RECALLED = 100
+
+
+def open_assignment(user: User, assignment_id: int) -> Assignment:
+    """One of this person's own, in a dataset where they still have the role for it."""
+    own = Assignment.objects.filter(pk=assignment_id, user=user)
+    assignment = own.select_related("dataset", "task__example").first()
+    if assignment is None:
+        raise Http404("You have no such assignment.")
+    assignment.user = user
+    assignment.dataset = open_dataset(user, assignment.dataset.slug, Role(assignment.role))
+    return assignment
+
+
+def submissions_of(user: User, status: str = "") -> QuerySet[Submission]:
+    submissions = Submission.objects.filter(author=user).order_by("-id")
+    if status:
+        submissions = submissions.filter(status=status)
+    return submissions.select_related("assignment", "dataset", "task").prefetch_related("reviews")
+
+
+def open_submission(user: User, submission_id: int) -> Submission:
+    """Also after its author has left the dataset, so that they can still appeal."""
+    return get_object_or_404(submissions_of(user), pk=submission_id)
+
+
+def is_last_answer(submission: Submission) -> bool:
+    theirs = Submission.objects.filter(author=submission.author_id, dataset=submission.dataset_id)
+    return not theirs.filter(submitted_at__gt=submission.submitted_at).exists()
+
+
+def undoable_of(dataset: Dataset, user: User, role: str) -> Submission | Review | None:
+    """The person's last answer or decision, if it may still be open to second thoughts."""
+    if role == Role.REVIEWER:
+        done = Assignment.objects.filter(user=user, dataset=dataset, role=role, state="finished")
+        recent = Review.objects.filter(created_at__gt=timezone.now() - UNDO_TIME)
+        return recent.filter(assignment__in=done.order_by("-id")[:1]).first()
+    last = Submission.objects.filter(author=user, dataset=dataset).order_by("submitted_at").last()
+    return last if last and last.status == Submission.Status.WAITING else None
+
+
+def is_known_input(dataset: Dataset, text: str) -> bool:
+    check_text(text, "The input", may_be_blank=True)
+    proposed = Submission.objects.filter(proposed_key=dataset.key_of(text))
+    return has_input(dataset, text) or proposed.exists()
+
+
+def rivals_of(task: Task) -> list[str]:
+    """What a reviewer can compare with: other people's answers, or the gold one."""
+    if (submission := task.submission) is None:
+        return []
+    answered = submission.task
+    if answered.is_gold and answered.example:
+        return answered.example.outputs
+    others = answered.submissions.exclude(pk=submission.pk).order_by("id")
+    return [other.best_output for other in others.filter(status__in=["waiting", "approved"])]
+
+
+def recent_reasons(dataset: Dataset, reviewer: User) -> list[str]:
+    latest = Assignment.objects.filter(user=reviewer, dataset=dataset, role=Role.REVIEWER)
+    reviews = Review.objects.filter(assignment__in=latest.order_by("-id")[:REASONS_RECALLED])
+    return list(dict.fromkeys(reviews.exclude(reason="").values_list("reason", flat=True)))
