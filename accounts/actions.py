@@ -1,36 +1,89 @@
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare, get_random_string
 from knox.models import AuthToken
 
+from accounts import letters
+from accounts.links import confirmation_tokens
 from accounts.models import User
 from accounts.queries import setup_code, site_lacks_owner
+from accounts.throttle import count_attempt
 
 LONGEST_EMAIL = 254
+MOST_LINKS = 3  # an hour, to one address
 
 
 def find_or_add_user(email: str) -> tuple[User, bool]:
     """The account with this address, and whether it is new. A new one has no password yet."""
-    email = email.strip().lower()
-    if len(email) > LONGEST_EMAIL:
-        raise ValidationError(f"An e-mail address has at most {LONGEST_EMAIL} characters.")
-    validate_email(email)
-    return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
+    defaults = {"password": make_password(None)}
+    return User.objects.get_or_create(email=_address(email), defaults=defaults)
+
+
+def draft_account(email: str, password: str) -> User:
+    """For `register`. Hashing is slow, so it is done before anything is locked."""
+    validate_password(password)
+    return User(email=_address(email), password=make_password(password), is_confirmed=False)
+
+
+def register(draft: User) -> None:
+    """Never an account that exists, even one without a password: it may have a role waiting."""
+    try:
+        with transaction.atomic():
+            draft.save(force_insert=True)
+    except IntegrityError:
+        taken = "This address already has an account. Sign in, or reset its password."
+        raise ValidationError(taken, code="conflict") from None
+    if settings.SENDS_MAIL:
+        letters.send_confirmation_link(draft)
+
+
+def request_confirmation(user: User) -> None:
+    if user.is_confirmed:
+        raise ValidationError("Your address is already confirmed.", code="conflict")
+    _count_link("confirmation", user.email)
+    letters.send_confirmation_link(user)
+
+
+def confirm_address(user: User, token: str) -> None:
+    """It takes being signed in too, or one careless click would vouch for a stranger's password."""
+    if not confirmation_tokens.check_token(user, token):
+        raise ValidationError("This link has expired, or is for another account.")
+    user.is_confirmed = True
+    user.save(update_fields=["is_confirmed"])
+
+
+def request_password_reset(email: str) -> None:
+    """The caller cannot tell whether the address has an account."""
+    email = _address(email)
+    _count_link("password", email)
+    if user := User.objects.filter(email=email, is_active=True, is_simulated=False).first():
+        letters.send_password_link(user)
+
+
+@transaction.atomic
+def hand_over(user: User, password: str) -> None:
+    """To the address's rightful holder. Whoever had the account loses every sign-in and token."""
+    user.set_password(password)
+    user.is_confirmed = True
+    user.save(update_fields=["password", "is_confirmed"])
+    AuthToken.objects.filter(user=user).delete()
 
 
 def void_welcome_links(user: User) -> None:
     if not user.has_usable_password():
+        unchanged = User.objects.filter(pk=user.pk, password=user.password)
         user.set_unusable_password()  # a new random value, on which the links depend
-        user.save(update_fields=["password"])
+        unchanged.update(password=user.password)
 
 
 def set_random_password(user: User) -> str:
     password = "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4))
-    user.set_password(password)
-    user.save(update_fields=["password"])
+    hand_over(user, password)
     return password
 
 
@@ -43,8 +96,8 @@ def claim_site(*, code: str, email: str, password: str) -> User:
     user, _ = find_or_add_user(email)
     user.is_site_owner = True
     user.is_simulated = False
-    user.set_password(password)
     user.save()
+    hand_over(user, password)
     return user
 
 
@@ -56,3 +109,16 @@ def issue_token(user: User) -> tuple[AuthToken, str]:
 
 def revoke_token(user: User, key: str) -> None:
     get_object_or_404(AuthToken, user=user, token_key=key).delete()
+
+
+def _address(email: str) -> str:
+    email = email.strip().lower()
+    if len(email) > LONGEST_EMAIL:
+        raise ValidationError(f"An e-mail address has at most {LONGEST_EMAIL} characters.")
+    validate_email(email)
+    return email
+
+
+def _count_link(purpose: str, email: str) -> None:
+    refusal = f"A link for this address has been asked for {MOST_LINKS} times."
+    count_attempt(f"{purpose} {email}", most_an_hour=MOST_LINKS, refusal=refusal)

@@ -17,7 +17,7 @@ from accounts.routes import ExactText, Route
 class UserSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
-        fields = ["email", "pseudonym", "is_site_owner", "is_simulated"]
+        fields = ["email", "is_confirmed", "pseudonym", "is_site_owner", "is_simulated"]
 
 
 class PasswordSerializer(serializers.Serializer[Any]):
@@ -53,6 +53,14 @@ class Password(Route):
         return Response(status=204)
 
 
+class Confirmation(Route):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Ask for a mail with a link that confirms your address."""
+        actions.request_confirmation(self.user)
+        return Response(status=204)
+
+
 class Tokens(Route):
     serializer_class = TokenSerializer
 
@@ -79,6 +87,7 @@ class OneToken(Route):
 urlpatterns = [
     path("me", Me.as_view()),
     path("me/password", Password.as_view()),
+    path("me/confirmation", Confirmation.as_view()),
     path("me/tokens", Tokens.as_view()),
     path("me/tokens/<str:key>", OneToken.as_view()),
 ]

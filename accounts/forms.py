@@ -1,28 +1,61 @@
+from typing import Any
+
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
 
+from accounts.actions import hand_over
+from accounts.models import User
 
-class SignInForm(AuthenticationForm):
-    username = forms.CharField(
-        label="E-mail address",
-        max_length=254,
-        widget=forms.EmailInput({"autofocus": True, "autocomplete": "username"}),
-    )
+
+def address_field(**attributes: Any) -> forms.EmailField:
+    widget = forms.EmailInput({"autocomplete": "username", **attributes})
+    return forms.EmailField(label="E-mail address", max_length=254, widget=widget)
+
+
+def new_password_field(
+    label: str, hint: str = "At least 8 characters.", **options: Any
+) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=hint, strip=False, widget=widget, **options)
+
+
+class SignInForm(auth.AuthenticationForm):
+    username = address_field(autofocus=True)
     error_messages = {
-        **AuthenticationForm.error_messages,
+        **auth.AuthenticationForm.error_messages,
         "invalid_login": "That address and password do not match.",
     }
 
 
-class SetupForm(forms.Form):
+class SignUpForm(forms.Form):
+    email = address_field()
+    password = new_password_field("Choose a password", validators=[validate_password])
+
+
+class SetupForm(SignUpForm):
     code = forms.CharField(
-        label="Setup code", help_text="It is in the link that `teachset start` printed."
+        label="Setup code", help_text="It is in the link that “teachset start” printed."
     )
-    email = forms.EmailField(label="Your e-mail address")
-    password = forms.CharField(
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="At least 8 characters.",
-    )
+    field_order = ["code"]
+
+
+class ForgotPasswordForm(forms.Form):
+    email = address_field(autofocus=True)
+
+
+class NewPassword(forms.Form):
+    """Plainer words for Django's two fields."""
+
+    new_password1 = new_password_field("New password")
+    new_password2 = new_password_field("The same again", hint="")
+
+
+class ChangePasswordForm(NewPassword, auth.PasswordChangeForm):
+    pass
+
+
+class SetPasswordForm(NewPassword, auth.SetPasswordForm):
+    def save(self, commit: bool = True) -> User:
+        hand_over(self.user, self.cleaned_data["new_password1"])
+        return self.user

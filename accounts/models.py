@@ -20,6 +20,8 @@ class User(AbstractBaseUser):
     pseudonym = models.CharField(max_length=20, unique=True, default=new_pseudonym)
     is_site_owner = models.BooleanField(default=False)  # owns every dataset
     is_simulated = models.BooleanField(default=False)
+    # False after a sign-up, where anyone can type any address, until a link in a mail is used.
+    is_confirmed = models.BooleanField(default=True)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -32,3 +34,10 @@ class User(AbstractBaseUser):
 
     def labelled(self, name: str) -> str:
         return f"{name} (simulated)" if self.is_simulated else name
+
+
+class Attempt(models.Model):
+    """At something that a stranger may do only so often."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,20 +1,17 @@
-from django.contrib.auth import views as auth
-from django.urls import path, reverse_lazy
+from django.contrib.auth.views import LogoutView
+from django.urls import path
 
-from accounts import views
-
-PASSWORD_PAGE = {"template_name": "accounts/password.html", "success_url": reverse_lazy("home")}
+from accounts.views import account, entering, passwords
 
 urlpatterns = [
-    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
-    path("setup/", views.setup, name="setup"),
-    path("account/", views.account, name="account"),
-    path("account/tokens/<str:key>/revoke/", views.revoke_token, name="revoke-token"),
-    path("account/password/", auth.PasswordChangeView.as_view(**PASSWORD_PAGE), name="password"),
-    path(
-        "welcome/<uidb64>/<token>/",
-        auth.PasswordResetConfirmView.as_view(post_reset_login=True, **PASSWORD_PAGE),
-        name="set-password",
-    ),
+    path("sign-in/", entering.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("setup/", entering.setup, name="setup"),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<str:key>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/confirm/", account.request_confirmation, name="request-confirmation"),
+    path("account/confirm/<token>/", account.confirm_address, name="confirm-address"),
+    path("account/password/", passwords.ChangePassword.as_view(), name="password"),
+    path("forgot-password/", passwords.forgot_password, name="forgot-password"),
+    path("welcome/<uidb64>/<token>/", passwords.SetPassword.as_view(), name="set-password"),
 ]

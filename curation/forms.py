@@ -65,6 +65,17 @@ class MemberForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
 
 
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+    days = forms.TypedChoiceField(
+        label="Works for",
+        coerce=int,
+        initial=7,
+        choices=[(1, "A day"), (7, "A week"), (30, "30 days"), (365, "A year")],
+    )
+    is_single_use = forms.BooleanField(label="For one person only", required=False)
+
+
 class FilterForm(forms.Form):
     q = forms.CharField(
         label="Search", required=False, strip=False, max_length=1000, help_text="In any case."

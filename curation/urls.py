@@ -1,12 +1,19 @@
 from django.urls import path
 
-from curation.views import datasets, insight
+from curation.views import datasets, insight, joining, people
 
 urlpatterns = [
     path("new/", datasets.new_dataset, name="new-dataset"),
     path("d/<slug:slug>/settings/", datasets.general_settings, name="settings"),
-    path("d/<slug:slug>/settings/people/", datasets.people, name="people"),
-    path("d/<slug:slug>/people/<int:id>/remove/", datasets.remove_member, name="remove-member"),
+    path("d/<slug:slug>/settings/people/", people.people, name="people"),
+    path("d/<slug:slug>/people/<int:id>/remove/", people.remove_member, name="remove-member"),
+    path("d/<slug:slug>/people/<int:id>/role/", people.change_role, name="change-role"),
+    path("d/<slug:slug>/invitations/", people.invite, name="invite"),
+    path("d/<slug:slug>/invitations/<int:id>/revoke/", people.revoke_invitation, name="uninvite"),
+    path("d/<slug:slug>/sign-up/", people.set_sign_up, name="set-sign-up"),
+    path("invitation/<str:code>/", joining.invitation, name="invitation"),
+    path("join/", joining.choose_dataset, name="open-datasets"),
+    path("join/<slug:name>/", joining.open_sign_up, name="join"),
     path("d/<slug:slug>/versions/", insight.versions, name="versions"),
     path("d/<slug:slug>/versions/compare/", insight.compare, name="compare"),
     path("d/<slug:slug>/comparisons/<int:id>/", insight.comparison, name="comparison"),

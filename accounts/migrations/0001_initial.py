@@ -33,11 +33,25 @@ class Migration(migrations.Migration):
                 ),
                 ("is_site_owner", models.BooleanField(default=False)),
                 ("is_simulated", models.BooleanField(default=False)),
+                ("is_confirmed", models.BooleanField(default=True)),
                 ("is_active", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(db_index=True, max_length=64)),
+                ("made_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
         ),
     ]

@@ -1,13 +1,17 @@
+from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.actions import find_or_add_user, void_welcome_links
+from accounts.letters import send_welcome
 from accounts.models import User
 from curation.access import may_create_datasets
 from curation.kinds import Kind
 from curation.models import Dataset, Membership, Role
 from curation.queries.imports import is_importing
+from curation.queries.joining import invitations_to
 from curation.validation import save_checked
 
 
@@ -43,40 +47,65 @@ def create_dataset(
     except IntegrityError:
         raise ValidationError(f"There is already a dataset “{slug}”.", code="conflict") from None
     if owner:
-        add_member(dataset, owner.email, Role.OWNER)
+        dataset.memberships.update_or_create(user=owner, defaults={"role": Role.OWNER})
         dataset.role = Role.OWNER
     return dataset
 
 
-def describe_dataset(dataset: Dataset, **details: str) -> None:
+def describe_dataset(dataset: Dataset, **details: str | bool) -> None:
     save_checked(dataset, **details)
 
 
 @transaction.atomic
 def add_member(dataset: Dataset, email: str, role: str = "") -> Membership:
-    """Give this person the role: by default the one they have, or else contributor."""
+    """Give this address's holder the role: by default the one they have, or else contributor."""
     lock_dataset(dataset)
     user, _ = find_or_add_user(email)
-    membership = dataset.memberships.filter(user=user).first()
-    role = role or (membership.role if membership else Role.CONTRIBUTOR)
-    if membership and role != Role.OWNER:
-        _keep_an_owner(membership)
-    if membership is None:
-        membership = Membership(dataset=dataset, user=user)
-        void_welcome_links(user)  # whoever holds one must not get into this dataset by it
-    save_checked(membership, role=role)
+    if not user.is_confirmed:
+        raise ValidationError(
+            f"Someone signed up as {user.email} and has not confirmed that it is their address. "
+            "Send the person you mean an invitation link, or ask them to confirm it under Account. "
+            "If you know the account, you can change its role in the list of members.",
+            code="conflict",
+        )
+    if membership := dataset.memberships.filter(user=user).first():
+        change_role(membership, role or membership.role)
+        return membership
+    membership = Membership(dataset=dataset, user=user)
+    save_checked(membership, role=role or Role.CONTRIBUTOR)
+    void_welcome_links(user)  # whoever holds one must not get into this dataset by it
+    if settings.SENDS_MAIL and not user.is_simulated:
+        send_welcome(user, f"You are now {membership.role} of “{dataset.name}” on Teachset")
     return membership
 
 
 @transaction.atomic
-def remove_member(membership: Membership) -> None:
-    """Their work and their earnings stay."""
+def change_role(membership: Membership, role: str) -> int:
+    """Returns how many invitations that revokes."""
     lock_dataset(membership.dataset)
-    _keep_an_owner(membership)
+    membership.refresh_from_db(fields=["role", "invitation"])
+    is_lower = role in Role.values[: Role.values.index(membership.role)]
+    revoked = _take_role(membership) if is_lower else 0
+    save_checked(membership, role=role, is_self_joined=False)
+    return revoked
+
+
+@transaction.atomic
+def remove_member(membership: Membership) -> int:
+    """Their work and their earnings stay. Returns how many invitations that revokes."""
+    lock_dataset(membership.dataset)
+    revoked = _take_role(membership)
     membership.delete()
+    return revoked
 
 
-def _keep_an_owner(leaving: Membership) -> None:
-    others = leaving.dataset.memberships.filter(role=Role.OWNER).exclude(pk=leaving.pk)
-    if leaving.role == Role.OWNER and not others.exists():
+def _take_role(leaving: Membership) -> int:
+    """Revokes the links that they know, which would let them back in under another address."""
+    dataset, now = leaving.dataset, timezone.now()
+    known = invitations_to(dataset)  # an owner has seen them all
+    if leaving.role != Role.OWNER:
+        known = known.filter(pk=leaving.invitation_id or 0)
+    elif not dataset.memberships.filter(role=Role.OWNER).exclude(pk=leaving.pk).exists():
         raise ValidationError("A dataset needs an owner. Name another one first.", code="conflict")
+    dataset.removals.update_or_create(user=leaving.user, defaults={"removed_at": now})
+    return known.update(expires_at=now)

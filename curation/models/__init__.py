@@ -1,6 +1,7 @@
 from curation.models.datasets import Dataset, Membership, Role
 from curation.models.examples import Change, Conflict, Example, Revision, Status, Tag
 from curation.models.imports import Import
+from curation.models.joining import Invitation, Removal
 from curation.models.snapshots import Report, Snapshot
 
 __all__ = [
@@ -9,7 +10,9 @@ __all__ = [
     "Dataset",
     "Example",
     "Import",
+    "Invitation",
     "Membership",
+    "Removal",
     "Report",
     "Revision",
     "Role",

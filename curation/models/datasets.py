@@ -62,6 +62,7 @@ class Dataset(Counted):
     licence = models.CharField(
         max_length=100, blank=True, help_text="For the data card, such as cc-by-4.0."
     )
+    is_open = models.BooleanField(default=False, help_text="Anyone may sign up to contribute.")
     is_draft = models.BooleanField(default=False)  # unseen until the import that made it succeeds
     head = models.PositiveBigIntegerField(default=0)  # the number of the latest change
     revised = models.PositiveBigIntegerField(default=0)  # how often accepted examples have changed
@@ -82,7 +83,7 @@ class Dataset(Counted):
     def key_of(self, text: str) -> bytes:
         return fingerprint(text, salt=self.slug)
 
-    def allows(self, role: Role) -> bool:
+    def allows(self, role: str) -> bool:
         return role in Role.values[: Role.values.index(self.role) + 1]
 
 
@@ -91,6 +92,7 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=12, choices=Role, default=Role.CONTRIBUTOR)
     is_self_joined = models.BooleanField(default=False)  # by open sign-up: nobody chose them
+    invitation = models.ForeignKey("Invitation", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "user"], name="one_role_each")]

@@ -1,21 +1,24 @@
 from collections.abc import Iterable
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.http import signed_in
-from accounts.queries import set_password_path
+from accounts.links import set_password_path
 from curation.access import datasets_of
 from curation.models import Dataset, Membership, Role
 
 
 def members_of(dataset: Dataset) -> QuerySet[Membership]:
     members = dataset.memberships.select_related("user").prefetch_related("user__memberships")
-    return members.order_by("user__email")
+    return members.order_by("-pk")
 
 
 def welcome_links(request: HttpRequest, members: Iterable[Membership]) -> dict[int, str]:
     """Where newcomers set a password. Only for a viewer who owns every dataset that it opens."""
+    if settings.SENDS_MAIL:  # then only the newcomer has it
+        return {}
     owned = {each.pk for each in datasets_of(signed_in(request)) if each.role == Role.OWNER}
     return {
         member.pk: request.build_absolute_uri(set_password_path(member.user))

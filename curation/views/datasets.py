@@ -3,15 +3,13 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
 
 from accounts.http import signed_in
 from curation.access import dataset_page, may_create_datasets
 from curation.actions import datasets
-from curation.forms import DatasetForm, MemberForm, NewDatasetForm, refusals_on, typed_text
+from curation.forms import DatasetForm, NewDatasetForm, refusals_on, typed_text
 from curation.models import Dataset, Role
-from curation.queries.members import members_of, welcome_links
 
 
 def new_dataset(request: HttpRequest) -> HttpResponse:
@@ -35,30 +33,6 @@ def general_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("settings", dataset.slug)
     return render(request, "curation/settings.html", {"dataset": dataset, "form": form})
-
-
-@dataset_page(Role.OWNER)
-def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    form = MemberForm(request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            member = datasets.add_member(dataset, **form.cleaned_data)
-            messages.success(request, f"{member.user} is now {member.role}.")
-            return redirect("people", dataset.slug)
-    everyone = list(members_of(dataset))
-    links = welcome_links(request, everyone)
-    members = [(member, links.get(member.pk)) for member in everyone]
-    context = {"dataset": dataset, "form": form, "members": members}
-    return render(request, "curation/people.html", context)
-
-
-@require_POST
-@dataset_page(Role.OWNER)
-def remove_member(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
-    member = get_object_or_404(members_of(dataset), pk=id)
-    datasets.remove_member(member)
-    messages.success(request, f"{member.user} is no longer a member. Their earnings stay.")
-    return redirect("people", dataset.slug)
 
 
 def _details(values: dict[str, str]) -> dict[str, Any]:

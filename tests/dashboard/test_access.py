@@ -44,6 +44,8 @@ NEEDS = {
         POST:/payouts/1/lines GET:/payouts/1/file POST:/payouts/1/results
         page:/settings/serving/ page:/runs/1/serve/ page:/runs/1/end-trial/ page:/runs/1/model/
         GET:/serving PATCH:/serving POST:/runs/1/serve DELETE:/runs/1/trial GET:/runs/1/model
+        page:/people/1/role/ page:/invitations/ page:/invitations/1/revoke/ page:/sign-up/
+        PATCH:/members/1 GET:/invitations POST:/invitations DELETE:/invitations/1
     """,
 }
 LEAST_ROLE = {route: role for role, routes in NEEDS.items() for route in routes.split()}

@@ -1,18 +1,13 @@
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth import login, views
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
-from knox.models import AuthToken
 
 from accounts import actions
 from accounts.forms import SetupForm, SignInForm
-from accounts.http import signed_in
 from accounts.models import User
 from accounts.queries import site_lacks_owner
 
@@ -20,6 +15,7 @@ from accounts.queries import site_lacks_owner
 class SignIn(views.LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
+    redirect_authenticated_user = True
 
     def get(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
         if not User.objects.exists():
@@ -39,18 +35,3 @@ def setup(request: HttpRequest) -> HttpResponse:
         except ValidationError as refusal:
             form.add_error(None, refusal)
     return render(request, "accounts/setup.html", {"form": form})
-
-
-@never_cache
-def account(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    secret = actions.issue_token(user)[1] if request.method == "POST" else None
-    tokens = AuthToken.objects.filter(user=user).order_by("-created")
-    return render(request, "accounts/account.html", {"tokens": tokens, "secret": secret})
-
-
-@require_POST
-def revoke_token(request: HttpRequest, key: str) -> HttpResponse:
-    actions.revoke_token(signed_in(request), key)
-    messages.success(request, "The token no longer works.")
-    return redirect("account")

@@ -1,7 +1,5 @@
-from functools import cached_property
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,8 +10,7 @@ from curation.access import datasets_of
 from curation.actions import datasets
 from curation.actions.reports import latest_health, request_comparison, request_report
 from curation.actions.snapshots import name_version
-from curation.models import Dataset, Membership, Report, Role, Snapshot
-from curation.queries.members import members_of, welcome_links
+from curation.models import Dataset, Report, Role, Snapshot
 from curation.queries.versions import find_comparison, find_snapshot
 from curation.routes import DatasetRoute, JobSerializer
 
@@ -27,30 +24,25 @@ class DatasetSerializer(serializers.ModelSerializer[Dataset]):
 
     class Meta:
         model = Dataset
-        fields = ["slug", "name", "kind", "guidelines", "licence", "role", "accepted", "unlabelled"]
+        fields = [
+            "slug",
+            "name",
+            "kind",
+            "guidelines",
+            "licence",
+            "is_open",
+            "role",
+            "accepted",
+            "unlabelled",
+        ]
+        read_only_fields = ["is_open"]
         extra_kwargs = {"slug": {"required": False, "validators": []}}
 
 
 class DatasetChangeSerializer(serializers.ModelSerializer[Dataset]):
     class Meta:
         model = Dataset
-        fields = ["name", "guidelines", "licence"]
-
-
-class MemberSerializer(serializers.Serializer[Membership]):
-    id = serializers.IntegerField(read_only=True)
-    email = serializers.CharField(source="user.email")
-    role = serializers.ChoiceField(Role.choices)
-    welcome_link = serializers.SerializerMethodField(help_text="Where a newcomer sets a password.")
-
-    def get_welcome_link(self, member: Membership) -> str | None:
-        return self._links.get(member.pk)
-
-    @cached_property
-    def _links(self) -> dict[int, str]:
-        shown = self.root.instance
-        members = [shown] if isinstance(shown, Membership) else shown or []
-        return welcome_links(self.context["request"], members)
+        fields = ["name", "guidelines", "licence", "is_open"]
 
 
 class SnapshotSerializer(serializers.Serializer[Snapshot]):
@@ -95,32 +87,10 @@ class OneDataset(DatasetRoute):
 
     @extend_schema(request=DatasetChangeSerializer)
     def patch(self, request: Request, slug: str) -> Response:
-        """Change the name, the guidelines or the licence."""
+        """Change the name, the guidelines or the licence, or open or close sign-up."""
         dataset = self.dataset(Role.OWNER)
         datasets.describe_dataset(dataset, **self.read(DatasetChangeSerializer, partial=True))
         return self.show(dataset)
-
-
-class Members(DatasetRoute):
-    serializer_class = MemberSerializer
-
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, slug: str) -> Response:
-        """The dataset's members."""
-        return self.show_page(members_of(self.dataset(Role.OWNER)))
-
-    def post(self, request: Request, slug: str) -> Response:
-        """Add a person, or change their role."""
-        dataset, body = self.dataset(Role.OWNER), self.read(MemberSerializer)
-        return self.show(datasets.add_member(dataset, body["user"]["email"], body["role"]))
-
-
-class OneMember(DatasetRoute):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, slug: str, id: int) -> Response:
-        """Remove a member. Their work and earnings stay."""
-        datasets.remove_member(get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id))
-        return Response(status=204)
 
 
 class Versions(DatasetRoute):
@@ -173,8 +143,6 @@ class Health(DatasetRoute):
 urlpatterns = [
     path("datasets", Datasets.as_view()),
     path("datasets/<slug:slug>", OneDataset.as_view()),
-    path("datasets/<slug:slug>/members", Members.as_view()),
-    path("datasets/<slug:slug>/members/<int:id>", OneMember.as_view()),
     path("datasets/<slug:slug>/versions", Versions.as_view()),
     path("datasets/<slug:slug>/comparisons", Comparisons.as_view()),
     path("datasets/<slug:slug>/comparisons/<int:id>", OneComparison.as_view()),

@@ -1,0 +1,3 @@
+from curation.api import datasets, people
+
+urlpatterns = [*datasets.urlpatterns, *people.urlpatterns]
