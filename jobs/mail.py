@@ -35,7 +35,7 @@ def send_due(lease: Lease) -> None:
         lease.check()
         try:
             send_mail(mail.subject, mail.body, None, [mail.address])
-        except (OSError, ValueError) as error:  # the server's refusal, or an unusable address
+        except Exception as error:  # whatever is wrong with one mail must not hold up the rest
             _put_off(mail, error)
         else:
             mail.delete()

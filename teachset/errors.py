@@ -18,6 +18,7 @@ _CODES = {
     415: "unsupported_media_type",
     503: "unavailable",
 }
+_TITLES = {400: "That did not work", 403: "Not allowed", 404: "Not found", 500: "Something broke"}
 
 
 def error_body(status: int, message: str, fields: Any = None) -> dict[str, Any]:
@@ -28,7 +29,7 @@ def error_body(status: int, message: str, fields: Any = None) -> dict[str, Any]:
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path_info.startswith("/api/v1/"):
         return JsonResponse(error_body(status, message), status=status)
-    context = {"title": HTTPStatus(status).phrase, "message": message}
+    context = {"title": _TITLES.get(status) or HTTPStatus(status).phrase, "message": message}
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 
