@@ -44,18 +44,16 @@ class ForgotPasswordForm(forms.Form):
     email = address_field(autofocus=True)
 
 
-class NewPassword(forms.Form):
-    """Plainer words for Django's two fields."""
-
+class ChangePasswordForm(auth.PasswordChangeForm):
     new_password1 = new_password_field("New password")
     new_password2 = new_password_field("The same again", hint="")
 
 
-class ChangePasswordForm(NewPassword, auth.PasswordChangeForm):
-    pass
+class SetPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
+    new_password1 = new_password_field("New password")
+    new_password2 = new_password_field("The same again", hint="")
+    user: User
 
-
-class SetPasswordForm(NewPassword, auth.SetPasswordForm):
     def save(self, commit: bool = True) -> User:
         hand_over(self.user, self.cleaned_data["new_password1"])
         return self.user

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
@@ -12,8 +14,8 @@ from accounts.links import password_tokens
 
 
 class PasswordPage(SuccessMessageMixin):  # type: ignore[type-arg]
-    template_name = "accounts/password.html"
-    success_url = reverse_lazy("home")
+    template_name: Any = "accounts/password.html"
+    success_url: Any = reverse_lazy("home")
     success_message = "Your password is saved."
 
 
