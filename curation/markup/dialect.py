@@ -11,6 +11,12 @@ _PLAIN_MATHS = re.compile(r"(?<=[a-zA-Z0-9)\]}])\*(?=[a-zA-Z0-9(])|(?<=\d)\*\*(?
 _DASHED_HEADING = re.compile(r"-{5}([^\s-][^-]*)-{5}\s*")
 
 
+class _Markdown(MarkdownIt):
+    def normalizeLinkText(self, link: str) -> str:
+        """As typed. Decoded, it could hold characters that the text itself may not."""
+        return link
+
+
 def _read_dashed_heading(state: StateBlock, line: int, last: int, silent: bool) -> bool:
     """As in -----Input-----, which collections of contest problems use."""
     found = _DASHED_HEADING.fullmatch(state.src, state.bMarks[line], state.eMarks[line])
@@ -38,7 +44,7 @@ def _drop_styles(state: StateCore) -> None:
 
 
 # This preset escapes HTML. As a link reference, a line such as "[1]: 5" would vanish.
-MARKDOWN = MarkdownIt("js-default", {"breaks": True, "maxNesting": 12})
+MARKDOWN = _Markdown("js-default", {"breaks": True, "maxNesting": 12})
 MARKDOWN.disable(["image", "reference"])
 MARKDOWN.block.ruler.before("hr", "dashed_heading", _read_dashed_heading, {"alt": ["paragraph"]})
 MARKDOWN.inline.ruler.before("emphasis", "plain_maths", _keep_plain_maths)

@@ -127,6 +127,12 @@ def test_a_mark_takes_a_whole_formula_and_leaves_the_markdown_as_it_is():
     )
 
 
+def test_an_address_cannot_spell_the_stand_in_of_a_formula():
+    address = "https://example.com/%EF%B7%929%EF%B7%92"
+    assert Page(render(f"<{address}>")).text.strip() == address
+    assert "math" not in render("&#xFDD2;0&#xFDD2;")
+
+
 def test_the_template_tag_marks_the_original():
     template = Template("{% load texts %}{% marked text spans %}")
     html = template.render(Context({"text": "<b> 5", "spans": [[4, 5]]}))
