@@ -11,22 +11,32 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from accounts.http import signed_in
 from accounts.models import User
 from curation.models import Dataset, Role
+from fastorm.reads import prepared
 
 View = Callable[..., HttpResponseBase]
 
 
 def datasets_of(user: User) -> QuerySet[Dataset]:
     """The datasets that this person can see, each with their `role` in it."""
-    datasets = Dataset.objects.filter(is_draft=False).order_by("name", "id")
-    if user.is_site_owner:
+    return _datasets(None if user.is_site_owner else user).order_by("name", "id")
+
+
+def _datasets(member: Any) -> QuerySet[Dataset]:
+    datasets = Dataset.objects.filter(is_draft=False)
+    if member is None:
         role: Value | F = Value(Role.OWNER.value)
     else:
-        datasets, role = datasets.filter(memberships__user=user), F("memberships__role")
+        datasets, role = datasets.filter(memberships__user=member), F("memberships__role")
     return datasets.annotate(role=role)  # type: ignore[no-redef]
 
 
+@prepared
+def _named(slug: Any, member: Any = None) -> QuerySet[Dataset]:
+    return _datasets(member).filter(slug=slug)
+
+
 def open_dataset(user: User, slug: str, role: Role) -> Dataset:
-    dataset = datasets_of(user).filter(slug=slug).first()
+    dataset = _named.first(slug) if user.is_site_owner else _named.first(slug, user)
     if dataset is None:  # a stranger is not told that it exists
         raise Http404("There is no such dataset, or you are not a member of it.")
     if not dataset.allows(role):

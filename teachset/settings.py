@@ -65,7 +65,7 @@ SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",  # writers queue instead of failing on a lock upgrade
         "timeout": 120,
-        "cached_statements": 8,  # one with a batch of parameters takes megabytes
+        "cached_statements": 48,  # one with a batch of parameters takes megabytes
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-20000;"
             "PRAGMA wal_autocheckpoint=16000; PRAGMA journal_size_limit=100000000"
@@ -134,7 +134,7 @@ globals().update(mail_settings(MAIL_URL, HOME / "mail"))
 # API
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["knox.auth.TokenAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["teachset.api.ExactJSONParser"],

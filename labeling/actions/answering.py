@@ -13,6 +13,7 @@ from curation.models import Dataset, Role
 from curation.splits import Split
 from curation.text import same
 from curation.validation import check_text
+from fastorm.writes import insert, store
 from labeling.actions import flow
 from labeling.actions.claiming import assign
 from labeling.actions.standing import reassess
@@ -102,7 +103,7 @@ def _propose(
         return None
     # It has no lease to measure, so the time that the page reports is taken, up to a lease.
     active = min(flow.LEASE.total_seconds(), seconds)
-    flow.store(assignment, state=Assignment.State.FINISHED, seconds=active)
+    store(assignment, state=Assignment.State.FINISHED, seconds=active)
     submission = _new_submission(assignment, input)
     submission.output, submission.proposed_key = output, key
     return _hand_in(terms, policy, standing, submission)
@@ -110,7 +111,9 @@ def _propose(
 
 def _new_submission(assignment: Assignment, input: str) -> Submission:
     whose = {"dataset": assignment.dataset, "task": assignment.task, "author": assignment.user}
-    return Submission(assignment=assignment, input=input, **whose)
+    submission = Submission(assignment=assignment, input=input, **whose)
+    submission.past_reviews = []
+    return submission
 
 
 def _hand_in(
@@ -126,20 +129,23 @@ def _hand_in(
         Judge.GOLD: submission.submitted_at + flow.GRACE + LONGEST_GOLD_DELAY * random.random(),
         Judge.RECORD: submission.submitted_at + flow.GRACE,
     }.get(Judge(submission.judge), review_deadline(terms))
-    submission.save()
+    if is_again:
+        submission.save()
+    else:
+        insert(submission)
     reserving.mark_pending(assignment.reference, assignment.user)
 
     if submission.judge == Judge.PEERS or is_again:
         flow.advance(task, policy)
     else:
-        flow.store(task, state=Task.State.SUBMITTED)
+        store(task, state=Task.State.SUBMITTED)
     if submission.judge == Judge.REVIEWERS:
-        done = submission.reviews.count() if is_again else 0
+        done = len(submission.past_reviews)
         slot = assignment.review_slot(done) if done < policy.reviews else ""
         rank = QUALIFYING_RANK if standing.is_stranger and not standing.is_qualified else 0
         flow.ask_for_review(submission, slot=slot, rank=rank)
     elif submission.judge == Judge.GOLD and task.example:
-        flow.store(assignment, is_right=task.example.accepts(submission.output))
+        store(assignment, is_right=task.example.accepts(submission.output))
         reassess(terms, policy, assignment)
     return submission
 

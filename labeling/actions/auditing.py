@@ -6,7 +6,7 @@ from django.db.models import OuterRef, Subquery
 
 from curation.models import Dataset, Example, Role, Status
 from curation.queries.examples import examples_of
-from labeling.actions import flow
+from fastorm.writes import store
 from labeling.actions.opening import send_to_relabel
 from labeling.models import Audit, Review, Submission, Task
 from labeling.queries.quality import owns
@@ -56,18 +56,18 @@ def note_finding(verdict: Review) -> None:
     is_second = task.is_wrong is not None
     if is_second:
         task.assignments.filter(state="finished").update(agreed=is_wrong)
-    flow.store(task, is_wrong=is_wrong)
+    store(task, is_wrong=is_wrong)
     if is_wrong and (is_second or owns(reviewer, task.dataset)):
         unchanged = Example.objects.filter(pk=task.example_id or 0, change=task.questioned_id or 0)
         send_to_relabel(task.dataset, unchanged)
     elif is_wrong:
-        flow.store(task, state=Task.State.OPEN)
+        store(task, state=Task.State.OPEN)
 
 
 def forget_finding(task: Task) -> None:
     """After an undo. A review that is left can only be a first one that found the label wrong."""
     has_review = Review.objects.filter(assignment__task=task).exists()
-    flow.store(task, is_wrong=has_review or None)
+    store(task, is_wrong=has_review or None)
     task.assignments.update(agreed=None)
     relabels = Task.objects.filter(example=task.example, kind=Task.Kind.RELABEL, pk__gt=task.pk)
     relabels.filter(state=Task.State.OPEN).update(state=Task.State.CANCELLED)

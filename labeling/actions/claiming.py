@@ -3,16 +3,16 @@
 import random
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
 from curation.models import Dataset, Role
+from fastorm.writes import insert, store
 from labeling import slips
 from labeling.actions.flow import LEASE, give_back, lock
 from labeling.models import IN_HAND, Assignment, Policy, Standing, Task
 from labeling.queries.quality import owns, policy_of, standing_of, unseen_gold
-from labeling.queries.queue import count_undecided, obstacle_for, tasks_for
+from labeling.queries.queue import count_undecided, leases_to_renew_or_end, next_task, obstacle_for
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -54,15 +54,12 @@ def assign(terms: Terms, policy: Policy, task: Task, user: User, input: str) -> 
     if not is_review and not terms.affords(price + policy.reviews * review_price):
         reserving.note_out_of_budget(terms)
         return None
-    task.state = Task.State.HELD
-    task.save(update_fields=["state"] if task.pk else None)
+    store(task if task.pk else insert(task), state=Task.State.HELD)
     assignment = Assignment(dataset=task.dataset, task=task, user=user, role=task.role, price=price)
     assignment.expires_at = timezone.now() + LEASE
-    assignment.save()
+    insert(assignment)
     if is_review:
-        assignment.price = reserving.move(terms, task.slot, assignment.reference, price)
-        if assignment.price != price:
-            assignment.save(update_fields=["price"])
+        store(assignment, price=reserving.move(terms, task.slot, assignment.reference, price))
     else:
         slots = dict.fromkeys(map(assignment.review_slot, range(policy.reviews)), review_price)
         reserving.reserve(terms, {assignment.reference: price, **slots})
@@ -85,9 +82,8 @@ def skip(assignment: Assignment) -> None:
 
 def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> list[Assignment]:
     """A lease runs out only when someone else comes for work, so a late answer is rarely lost."""
-    leases = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND)
     kept = []
-    for lease in leases.filter(Q(user=user, role=role) | Q(expires_at__lt=timezone.now())):
+    for lease in leases_to_renew_or_end(dataset, user, role, timezone.now()):
         lease.dataset = dataset
         if (lease.user_id, lease.role) == (user.pk, role):
             renew(lease)
@@ -98,14 +94,10 @@ def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> li
 
 
 def _next_task(terms: Terms, dataset: Dataset, user: User, role: str) -> Task | None:
-    about = "submission__task" if role == Role.REVIEWER else "example"
-    tasks = tasks_for(dataset, user, role).select_related(about)
-    task = tasks.first()
+    task = next_task(dataset, user, role)
     if task and role == Role.REVIEWER and not task.slot and not _may_fund(terms, task, user):
         reserving.note_out_of_budget(terms)
-        task = tasks.exclude(slot="").first()
-    if task:
-        task.dataset = dataset
+        return next_task(dataset, user, role, reserved=True)
     return task
 
 
@@ -120,7 +112,7 @@ def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool
 
 
 def _gold_task(dataset: Dataset, user: User, role: str) -> Task | None:
-    example = unseen_gold(dataset, user)
+    example = unseen_gold.first(dataset, user)
     if example is None or owns(user, dataset):
         return None
     task = Task(dataset=dataset, role=role, kind=Task.Kind.ANSWER, example=example, is_gold=True)

@@ -4,15 +4,16 @@ from collections import Counter
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model
 from django.utils import timezone
 
 from curation.models import Role
 from curation.text import comparable
+from fastorm.writes import insert, store
 from labeling.models import IN_HAND, Assignment, Policy, Submission, Task
 from labeling.models.quality import MOST_REVIEWS
 from labeling.queries.quality import policy_of
 from labeling.queries.queue import is_still_wanted
+from labeling.queries.work import progress_of
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -20,16 +21,10 @@ LEASE = timedelta(minutes=30)
 GRACE = timedelta(minutes=1)  # to take back an answer that no reviewer will see
 
 
-def store(row: Model, **values: object) -> None:
-    for name, value in values.items():
-        setattr(row, name, value)
-    row.save(update_fields=list(values))
-
-
 def lock(assignment: Assignment) -> Terms:
     """Wait for our turn, then see what became of the assignment meanwhile."""
     terms = reserving.lock_terms(assignment.dataset)
-    assignment.refresh_from_db(fields=["state", "seconds"])
+    [(assignment.state, assignment.seconds)] = progress_of(assignment)
     return terms
 
 
@@ -70,13 +65,8 @@ def review_slots(answer: Assignment) -> list[str]:
 
 def ask_for_review(submission: Submission, *, slot: str = "", **details: object) -> None:
     """Without a slot, the review is paid from what is left of the budget when it is claimed."""
-    Task.objects.create(
-        dataset_id=submission.dataset_id,
-        role=Role.REVIEWER,
-        submission=submission,
-        slot=slot,
-        **{"kind": Task.Kind.REVIEW, **details},
-    )
+    review = {"kind": Task.Kind.REVIEW, "role": Role.REVIEWER, "slot": slot, **details}
+    insert(Task(dataset_id=submission.dataset_id, submission=submission, **review))
 
 
 def cancel_reviews(terms: Terms, submission: Submission) -> None:

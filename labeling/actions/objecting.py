@@ -9,6 +9,7 @@ from curation.actions import editing
 from curation.models import Role
 from curation.queries.examples import examples_of
 from curation.validation import check_text
+from fastorm.writes import store
 from labeling.actions import flow, verdicts
 from labeling.actions.opening import follow_change
 from labeling.models import IN_HAND, Assignment, Submission, Task
@@ -36,9 +37,9 @@ def take_back(assignment: Assignment) -> None:
     if standing_of(assignment.dataset, assignment.user, Role.CONTRIBUTOR).paused_at:
         raise ValidationError("Nothing can be taken back during a pause.", code="conflict")
     flow.cancel_reviews(terms, submission)
-    flow.store(submission, status=Status.WITHDRAWN, due_at=None)
+    store(submission, status=Status.WITHDRAWN, due_at=None)
     until = timezone.now() + flow.LEASE
-    flow.store(assignment, state=Assignment.State.REVISING, expires_at=until, is_right=None)
+    store(assignment, state=Assignment.State.REVISING, expires_at=until, is_right=None)
     assignment.submission = submission
     reserving.mark_pending(assignment.reference, None)
 
@@ -60,9 +61,9 @@ def report_input(assignment: Assignment, reason: str) -> None:
             f"{MOST_OPEN_REPORTS} of your reports still wait. Skip this one.", code="conflict"
         )
     flow.give_back(terms, assignment, Assignment.State.REPORTED)
-    flow.store(assignment, complaint=reason)
+    store(assignment, complaint=reason)
     if assignment.task.state in (Task.State.OPEN, Task.State.CANCELLED):
-        flow.store(assignment.task, state=Task.State.REPORTED)
+        store(assignment.task, state=Task.State.REPORTED)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from curation.models import Dataset, Example
 from curation.validation import check_text
+from fastorm.writes import store
 from labeling.actions import auditing, flow, verdicts
 from labeling.actions.standing import reassess
 from labeling.models import Assignment, Policy, Review, Submission, Task
@@ -54,7 +55,7 @@ def review(
 
     flow.finish(assignment, seconds)
     assignment.task, task.dataset = task, assignment.dataset
-    flow.store(task, state=Task.State.DONE)
+    store(task, state=Task.State.DONE)
     verdict = Review.objects.create(
         assignment=assignment,
         submission=task.submission,
@@ -67,7 +68,7 @@ def review(
         task.submission.dataset = task.submission.assignment.dataset = assignment.dataset
         _judge_submission(terms, policy, verdict, task.submission)
     elif task.is_gold and task.example:
-        flow.store(assignment, is_right=_passes_test(verdict, task.example))
+        store(assignment, is_right=_passes_test(verdict, task.example))
         reassess(terms, policy, assignment)
     else:
         auditing.note_finding(verdict)
@@ -101,7 +102,7 @@ def _judge_submission(
         slot = (
             answer.review_slot(len(reviews)) if task.slot and len(reviews) < policy.reviews else ""
         )
-        flow.store(task, state=Task.State.OPEN, slot=slot)
+        store(task, state=Task.State.OPEN, slot=slot)
         return
     if verdict.decision == Decision.RETURN:
         _send_back(terms, verdict, submission)
@@ -121,20 +122,20 @@ def _judge_submission(
 def _send_back(terms: Terms, verdict: Review, submission: Submission) -> None:
     """It comes up among its author's next tasks, for as long as they could have appealed."""
     submission.status, submission.reason, submission.due_at = Status.RETURNED, verdict.reason, None
-    flow.store(verdict, seen=submission.output)
+    store(verdict, seen=submission.output)
     verdicts.square_pay(terms, submission)
     submission.save()
     until = max(verdicts.appeal_deadline(terms), timezone.now() + flow.LEASE)
-    flow.store(submission.assignment, state=Assignment.State.REVISING, expires_at=until)
+    store(submission.assignment, state=Assignment.State.REVISING, expires_at=until)
 
 
 def _note_agreement(last: Review, reviews: list[Review]) -> None:
     """Each earlier reviewer of this answer is compared with the last, who is compared with them."""
     earlier = [review for review in reviews if review != last]
     for review in earlier:
-        flow.store(review.assignment, agreed=review.approves == last.approves)
+        store(review.assignment, agreed=review.approves == last.approves)
     if earlier and last.assignment.task.kind == Task.Kind.REVIEW:
-        flow.store(last.assignment, agreed=all(review.assignment.agreed for review in earlier))
+        store(last.assignment, agreed=all(review.assignment.agreed for review in earlier))
 
 
 def _passes_test(verdict: Review, gold: Example) -> bool:

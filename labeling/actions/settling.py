@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from curation.models import Dataset, Role
 from curation.text import comparable
+from fastorm.writes import store
 from labeling.actions import flow, verdicts
 from labeling.actions.standing import reassess
 from labeling.models import UNDECIDED, Assignment, Policy, Standing, Submission, Task
@@ -51,14 +52,14 @@ def settle_due(now: datetime | None = None) -> int:
 def _settle(terms: Terms, submission: Submission, now: datetime) -> None:
     if submission.status == Status.REJECTED:  # the time to appeal is over
         reserving.release(terms, submission.assignment.reference)
-        flow.store(submission, due_at=None)
+        store(submission, due_at=None)
     elif submission.judge == Judge.REVIEWERS:
         _pay_unreviewed(terms, submission)
     elif submission.judge == Judge.PEERS:
         _compare_answers(terms, submission)
     elif is_last_answer(submission) and now < submission.submitted_at + flow.LEASE:
         # While it can be taken back, its author must not learn that no reviewer will see it.
-        flow.store(submission, due_at=now + flow.GRACE)
+        store(submission, due_at=now + flow.GRACE)
     elif submission.judge == Judge.RECORD:
         verdicts.conclude(terms, submission, Status.APPROVED, is_right=None)
     elif submission.assignment.is_right:
@@ -77,7 +78,7 @@ def _pay_unreviewed(terms: Terms, submission: Submission) -> None:
 def _compare_answers(terms: Terms, due: Submission) -> None:
     task, policy = due.task, policy_of(due.dataset)
     if task.assignments.filter(state=Assignment.State.REVISING).exists():
-        flow.store(due, due_at=verdicts.review_deadline(terms))  # brought forward once it is back
+        store(due, due_at=verdicts.review_deadline(terms))  # brought forward once it is back
         return
     if task.state in (Task.State.OPEN, Task.State.HELD, Task.State.REPORTED):
         # The review deadline has passed, and nobody else has answered.
@@ -94,7 +95,7 @@ def _compare_answers(terms: Terms, due: Submission) -> None:
     is_decided = votes >= max(2, policy.majority) and any(a in trusted for a in agreeing)
     for answer in answers:
         if len(answers) > 1:
-            flow.store(answer.assignment, agreed=votes > 1 and answer in agreeing)
+            store(answer.assignment, agreed=votes > 1 and answer in agreeing)
         if is_decided and (answer in agreeing or answer in trusted):
             _conclude_by_vote(terms, policy, answer, has_won=answer in agreeing)
         else:

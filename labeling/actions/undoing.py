@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from fastorm.writes import store
 from labeling.actions import auditing, flow, verdicts
 from labeling.actions.standing import reassess
 from labeling.models import Assignment, Review, Submission, Task
@@ -38,8 +39,8 @@ def undo_review(assignment: Assignment) -> None:
     assignment.task = task
     until = timezone.now() + flow.LEASE
     lease = {"state": Assignment.State.HELD, "expires_at": until, "is_right": None, "agreed": None}
-    flow.store(assignment, **lease)
-    flow.store(task, state=Task.State.HELD)
+    store(assignment, **lease)
+    store(task, state=Task.State.HELD)
     if verdict.submission:
         _reopen(terms, task, verdict.submission, assignment)
     elif task.audit_id:
@@ -84,6 +85,6 @@ def _reopen(terms: Terms, task: Task, submission: Submission, review: Assignment
     submission.due_at = None if kept_pay else verdicts.review_deadline(terms)
     submission.save()
     is_right = False if submission.appeal else None
-    flow.store(answer, state=Assignment.State.FINISHED, is_right=is_right)
+    store(answer, state=Assignment.State.FINISHED, is_right=is_right)
     flow.advance(Task.objects.get(pk=submission.task_id))
     reassess(terms, policy_of(review.dataset), answer)

@@ -12,7 +12,8 @@ from curation.actions.undoing import revert
 from curation.models import Dataset, Example
 from curation.queries.examples import has_input
 from curation.text import same
-from labeling.actions.flow import advance, ask_for_review, review_slots, store
+from fastorm.writes import store
+from labeling.actions.flow import advance, ask_for_review, review_slots
 from labeling.actions.opening import follow_change
 from labeling.models import Assignment, Submission, Task
 from payments.actions import reserving

@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -67,7 +68,7 @@ class SubmissionSerializer(Priced):
     price = Amount(source="assignment.price")
     is_paid = serializers.BooleanField()
     may_be_appealed = serializers.BooleanField()
-    reviews = ReviewSerializer(many=True)
+    reviews = ReviewSerializer(many=True, source="past_reviews")
 
 
 class CheckedSerializer(serializers.Serializer[Any]):
@@ -79,7 +80,19 @@ class KnownSerializer(serializers.Serializer[Any]):
     is_known = serializers.BooleanField()
 
 
-class NextTask(DatasetRoute):
+class BusyRoute(Route):
+    """Making a serializer's fields takes longer than using them, so these requests share one."""
+
+    def show(self, instance: Any, status: int = 200) -> Response:
+        return Response(_shared(self.get_serializer_class()).to_representation(instance), status)
+
+
+@cache
+def _shared(shape: Any) -> Any:
+    return shape()
+
+
+class NextTask(BusyRoute, DatasetRoute):
     serializer_class: type[AssignmentSerializer] = TaskSerializer
     role = Role.CONTRIBUTOR
 
@@ -90,7 +103,7 @@ class NextTask(DatasetRoute):
         return self.show(assignment) if assignment else Response(status=204)
 
 
-class Submit(Route):
+class Submit(BusyRoute):
     serializer_class = SubmissionSerializer
 
     @extend_schema(request=AnswerSerializer)

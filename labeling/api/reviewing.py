@@ -43,7 +43,7 @@ class ReviewTaskSerializer(AssignmentSerializer):
         return WarningSerializer(warnings, many=True).data
 
 
-class ReportSerializer(serializers.Serializer[Any]):
+class ReportedInputSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     example = serializers.IntegerField(source="task.example_id")
     input = serializers.CharField(source="task.input")
@@ -104,9 +104,9 @@ class Undo(Route):
 
 
 class Reports(DatasetRoute):
-    serializer_class = ReportSerializer
+    serializer_class = ReportedInputSerializer
 
-    @extend_schema(responses=ReportSerializer(many=True))
+    @extend_schema(responses=ReportedInputSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Inputs that contributors have reported."""
         return self.show_page(open_reports(self.dataset(Role.REVIEWER)))

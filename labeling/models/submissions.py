@@ -73,6 +73,10 @@ class Submission(models.Model):
         return self.edit or self.output
 
     @cached_property
+    def past_reviews(self) -> "list[Review]":
+        return list(self.reviews.all())
+
+    @cached_property
     def sent_back(self) -> "Review | None":
         return self.reviews.filter(decision=Review.Decision.RETURN).last()
 

@@ -2,19 +2,31 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from curation.models import Dataset, Example, Role, Status
+from fastorm.reads import prepared
 from labeling.models import Assignment, Exemplar, Policy, Standing
 
 
+@prepared
+def _policy(dataset: Dataset) -> QuerySet[Policy]:
+    return Policy.objects.filter(dataset=dataset)
+
+
+@prepared
+def _standing(dataset: Dataset, user: User, role: str) -> QuerySet[Standing]:
+    return Standing.objects.filter(dataset=dataset, user=user, role=role)
+
+
 def policy_of(dataset: Dataset) -> Policy:
-    return Policy.objects.filter(dataset=dataset).first() or Policy(dataset=dataset)
+    return _policy.first(dataset) or Policy(dataset=dataset)
 
 
 def standing_of(dataset: Dataset, user: User, role: str) -> Standing:
-    person = {"dataset": dataset, "user": user, "role": role}
-    if standing := Standing.objects.filter(**person).first():
-        return standing
-    is_stranger = dataset.memberships.filter(user=user, is_self_joined=True).exists()
-    return Standing(**person, is_stranger=is_stranger)
+    standing = _standing.first(dataset, user, role)
+    if standing is None:
+        is_stranger = dataset.memberships.filter(user=user, is_self_joined=True).exists()
+        standing = Standing(role=role, is_stranger=is_stranger)
+    standing.dataset, standing.user = dataset, user
+    return standing
 
 
 def owns(user: User, dataset: Dataset) -> bool:
@@ -26,10 +38,11 @@ def exemplars_of(dataset: Dataset, use: Exemplar.Use) -> QuerySet[Example]:
     return Example.objects.filter(pk__in=chosen, status=Status.ACCEPTED)
 
 
-def unseen_gold(dataset: Dataset, user: User) -> Example | None:
+@prepared
+def unseen_gold(dataset: Dataset, user: User) -> QuerySet[Example]:
     seen = Assignment.objects.filter(user=user, dataset=dataset, task__example__isnull=False)
     gold = exemplars_of(dataset, Exemplar.Use.GOLD).exclude(pk__in=seen.values("task__example"))
-    return gold.order_by("?").first()
+    return gold.order_by("?")[:1]
 
 
 def judged_work(standing: Standing) -> QuerySet[Assignment]:

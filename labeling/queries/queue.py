@@ -1,14 +1,15 @@
 """Which task a person gets next, and why they may get none."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from curation.models import Dataset, Example, Role, Status
-from labeling.models import UNDECIDED, Assignment, Policy, Standing, Submission, Task
+from fastorm.reads import prepared
+from labeling.models import IN_HAND, UNDECIDED, Assignment, Policy, Standing, Submission, Task
 from labeling.queries.quality import owns, policy_of, standing_of
 from payments.queries import terms_of
 
@@ -35,24 +36,56 @@ OUT_OF_BUDGET = Obstacle(
 )
 
 
-def open_tasks(dataset: Dataset, role: str) -> QuerySet[Task]:
-    return Task.objects.filter(dataset=dataset, role=role, state=Task.State.OPEN)
+def next_task(dataset: Dataset, user: User, role: str, *, reserved: bool = False) -> Task | None:
+    """With `reserved`, only a review whose pay is already set aside."""
+    find = _next_review if role == Role.REVIEWER else _next_to_answer
+    if reserved:
+        find = _next_reserved_review
+    if task := find.first(dataset, user, timezone.now() - SKIP_LASTS):
+        task.dataset = dataset
+    return task
 
 
-def tasks_for(dataset: Dataset, user: User, role: str) -> QuerySet[Task]:
-    """In the order to hand them out. Not what this person wrote, has tried or has just skipped."""
+def _untried(dataset: Dataset, user: User, skipped_since: datetime, role: str) -> QuerySet[Task]:
     tried = Q(state__in=["finished", "revising", "reported"]) | Q(
-        state=Assignment.State.SKIPPED, expires_at__gt=timezone.now() - SKIP_LASTS
+        state=Assignment.State.SKIPPED, expires_at__gt=skipped_since
     )
-    tasks = open_tasks(dataset, role).exclude(
-        Exists(Assignment.objects.filter(tried, task=OuterRef("pk"), user=user))
-    )
-    if role == Role.REVIEWER:
-        own = Assignment.objects.filter(
-            task=OuterRef("submission__task"), user=user, submission__status__in=UNDECIDED
-        )
-        tasks = tasks.exclude(Exists(own)).exclude(barred=user)
+    theirs = Assignment.objects.alias(person=F("user") + 0)  # found by its task, not its person
+    tasks = Task.objects.filter(dataset=dataset, role=role, state=Task.State.OPEN)
+    tasks = tasks.exclude(Exists(theirs.filter(tried, task=OuterRef("pk"), person=user)))
     return tasks.order_by("rank", "id")
+
+
+def _reviews_for(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
+    """Not of a task that this person has an undecided answer to."""
+    answers = Submission.objects.alias(person=F("author") + 0)
+    own = answers.filter(task=OuterRef("submission__task"), person=user, status__in=UNDECIDED)
+    tasks = _untried(dataset, user, skipped_since, Role.REVIEWER).exclude(Exists(own))
+    return tasks.filter(Q(barred=None) | ~Q(barred=user)).select_related("submission__task")
+
+
+@prepared
+def _next_to_answer(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
+    return _untried(dataset, user, skipped_since, Role.CONTRIBUTOR).select_related("example")[:1]
+
+
+@prepared
+def _next_review(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
+    return _reviews_for(dataset, user, skipped_since)[:1]
+
+
+@prepared
+def _next_reserved_review(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
+    return _reviews_for(dataset, user, skipped_since).exclude(slot="")[:1]
+
+
+@prepared
+def leases_to_renew_or_end(
+    dataset: Dataset, user: User, role: str, now: datetime
+) -> QuerySet[Assignment]:
+    leases = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND)
+    leases = leases.alias(person=F("user") + 0)  # fewer are in hand than a person has ever had
+    return leases.filter(Q(person=user, role=role) | Q(expires_at__lt=now))
 
 
 def is_still_wanted(task: Task) -> bool:
@@ -68,7 +101,13 @@ def is_still_wanted(task: Task) -> bool:
 
 
 def count_undecided(dataset: Dataset, author: User) -> int:
-    return Submission.objects.filter(dataset=dataset, author=author, status="waiting").count()
+    return _undecided.first(dataset, author) or 0
+
+
+@prepared
+def _undecided(dataset: Dataset, author: User) -> QuerySet[Submission, int]:
+    waiting = Submission.objects.filter(dataset=dataset, author=author, status="waiting")
+    return waiting.values("author").annotate(count=Count("*")).values_list("count", flat=True)
 
 
 def obstacle_for(standing: Standing, policy: Policy, waiting: int) -> Obstacle | None:
@@ -93,11 +132,11 @@ def why_none(dataset: Dataset, user: User, role: str) -> Obstacle | None:
     policy, terms = policy_of(dataset), terms_of(dataset)
     if obstacle := obstacle_for(standing_of(dataset, user, role), policy, waiting):
         return obstacle
-    if task := tasks_for(dataset, user, role).first():
+    if task := next_task(dataset, user, role):
         review = terms.price("review", task.input)
         if is_review:
             may_take = terms.affords(review) or owns(user, dataset)
-            is_funded = may_take or tasks_for(dataset, user, role).exclude(slot="").exists()
+            is_funded = may_take or bool(next_task(dataset, user, role, reserved=True))
         else:
             is_funded = terms.affords(terms.price(task.kind, task.input) + policy.reviews * review)
         return None if is_funded else OUT_OF_BUDGET

@@ -12,6 +12,7 @@ from curation.access import open_dataset
 from curation.models import Dataset, Role
 from curation.queries.examples import has_input
 from curation.validation import check_text
+from fastorm.reads import prepared
 from labeling.models import Assignment, Review, Submission, Task
 
 UNDO_TIME = timedelta(hours=1)
@@ -20,13 +21,24 @@ REASONS_RECALLED = 100
 
 def open_assignment(user: User, assignment_id: int) -> Assignment:
     """One of this person's own, in a dataset where they still have the role for it."""
-    own = Assignment.objects.filter(pk=assignment_id, user=user)
-    assignment = own.select_related("dataset", "task__example").first()
+    assignment = _own.first(assignment_id, user) if assignment_id < 2**63 else None
     if assignment is None:
         raise Http404("You have no such assignment.")
     assignment.user = user
     assignment.dataset = open_dataset(user, assignment.dataset.slug, Role(assignment.role))
+    assignment.task.dataset = assignment.dataset
     return assignment
+
+
+@prepared
+def _own(assignment_id: int, user: User) -> QuerySet[Assignment]:
+    own = Assignment.objects.filter(pk=assignment_id, user=user)
+    return own.select_related("dataset", "task__example").defer("dataset__guidelines")
+
+
+@prepared
+def progress_of(assignment: Assignment) -> QuerySet[Assignment, tuple[str, float]]:
+    return Assignment.objects.filter(pk=assignment).values_list("state", "seconds")
 
 
 def submissions_of(user: User, status: str = "") -> QuerySet[Submission]:

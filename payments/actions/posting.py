@@ -7,6 +7,7 @@ from typing import cast
 from django.db import connection
 
 from curation.bulk import batched
+from fastorm.writes import store
 from payments.models import Account, Terms, Transfer
 
 _ADD_TO_BALANCE = f"UPDATE {Account._meta.db_table} SET balance = balance + %s WHERE id = %s"
@@ -48,5 +49,4 @@ def accounts_for(terms: Terms, kind: str, user_ids: Collection[int]) -> dict[int
 def commit(terms: Terms, amount: int) -> None:
     """Take this much from the budget. The database refuses what the terms cannot afford."""
     if amount:
-        terms.committed += amount
-        terms.save(update_fields=["committed"])
+        store(terms, committed=terms.committed + amount)

@@ -3,10 +3,13 @@
 An amount of zero is never stored, so an absent reservation and an empty one are the same.
 """
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from curation.models import Dataset
+from fastorm.reads import prepared
+from fastorm.writes import insert, store
 from payments.actions.notices import tell_budget_ran_out
 from payments.actions.posting import accounts_for, commit, post, spending_account
 from payments.models import Account, Reservation, Terms, Transfer
@@ -15,23 +18,35 @@ from payments.queries.tracing import Trail
 
 def lock_terms(dataset: Dataset) -> Terms:
     """Everything that moves a dataset's money takes turns on this row."""
-    terms, _ = Terms.objects.select_for_update().get_or_create(dataset=dataset)
+    terms = _locked.first(dataset)
+    if terms is None:
+        terms, _ = Terms.objects.select_for_update().get_or_create(dataset=dataset)
+    terms.dataset = dataset
     return terms
+
+
+@prepared
+def _locked(dataset: Dataset) -> QuerySet[Terms]:
+    return Terms.objects.select_for_update().filter(dataset=dataset)
 
 
 def reserve(terms: Terms, amounts: dict[str, int]) -> None:
     """Set aside an amount for each reference. The database refuses what the terms cannot afford."""
-    Reservation.objects.bulk_create(
-        Reservation(reference=reference, dataset_id=terms.dataset_id, amount=amount)
-        for reference, amount in amounts.items()
-        if amount
-    )
+    for reference, amount in amounts.items():
+        if amount:
+            insert(Reservation(reference=reference, dataset_id=terms.dataset_id, amount=amount))
     commit(terms, sum(amounts.values()))
 
 
 def mark_pending(reference: str, user: User | None) -> None:
     """Show the amount to this person as pending, or to nobody."""
-    Reservation.objects.filter(reference=reference).update(awaited_by=user)
+    if reservation := _reservation.first(reference):
+        store(reservation, awaited_by=user)
+
+
+@prepared
+def _reservation(reference: str) -> QuerySet[Reservation]:
+    return Reservation.objects.filter(reference=reference)
 
 
 def release(terms: Terms, *references: str) -> None:
@@ -51,7 +66,7 @@ def move(terms: Terms, source: str, target: str, amount: int) -> int:
 
 def pay(terms: Terms, reference: str, user: User, memo: str) -> None:
     """Turn a reservation into earnings. That uses it up, so nothing can be paid twice."""
-    reservation = Reservation.objects.filter(reference=reference).first()
+    reservation = _reservation.first(reference)
     if reservation is None:
         return
     payment = Transfer(

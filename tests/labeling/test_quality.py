@@ -158,7 +158,9 @@ def test_failing_the_qualification_pauses_and_a_won_appeal_lifts_that(team):
     with pytest.raises(ValidationError, match="paused"):
         propose(team.dataset, team.contributor, "9", "IX")
     team.settle(hours=1)
-    assert f">{to_roman(int(odd[0].input))}<" not in browser_of(team.contributor).get("/my-work/").text
+    assert (
+        f">{to_roman(int(odd[0].input))}<" not in browser_of(team.contributor).get("/my-work/").text
+    )
     appeal(odd[0], "Clocks write it so.")
     team.decide(user=team.owner)
     assert team.next_task() is not None

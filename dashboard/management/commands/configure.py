@@ -38,7 +38,7 @@ class Command(base.DatasetCommand):
         add("--time-zone", help="of --cron, such as Europe/Rome")
         add("--most-relabels", type=int, metavar="N", help="relabel tasks open at once")
         for name in Policy.SETTINGS:
-            field = Policy._meta.get_field(name)
+            field: Any = Policy._meta.get_field(name)
             hint = f"{field.verbose_name}: {field.help_text}".replace("%", "%%")
             add(f"--{name.replace('_', '-')}", type=type(field.get_default()), help=hint)
         add("--guidelines", metavar="TEXT", help="in Markdown")

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from knox.auth import TokenAuthentication
+from knox.crypto import hash_token
+from knox.models import AuthToken
+from rest_framework.exceptions import AuthenticationFailed
+
+from fastorm.reads import prepared
+
+
+@prepared
+def _with_digest(digest: Any) -> QuerySet[Any]:
+    return AuthToken.objects.filter(digest=digest).select_related("user")  # type: ignore[no-any-return]
+
+
+class BearerToken(TokenAuthentication):  # type: ignore[misc]
+    """Knox's, in one query: our tokens do not expire, so there are none to clean up."""
+
+    def authenticate_credentials(self, token: bytes) -> Any:
+        if stored := _with_digest.first(hash_token(token.decode("latin-1"))):
+            return self.validate_user(stored)
+        raise AuthenticationFailed("Invalid token.")
