@@ -11,7 +11,7 @@ start: $(INSTALLED)
 	$(BIN)/python manage.py start $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(ARGS)
 
 lint: export TEACHSET_HOME := $(CURDIR)/.mypy_cache/home
 lint: $(INSTALLED)

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
@@ -22,6 +23,10 @@ class ProblemSerializer(serializers.Serializer[Any]):
 
 class ErrorSerializer(serializers.Serializer[Any]):
     error = ProblemSerializer()
+
+
+class BearerScheme(KnoxTokenScheme):  # type: ignore[no-untyped-call]
+    target_class = "accounts.tokens.BearerToken"
 
 
 class Schema(AutoSchema):

@@ -3,40 +3,18 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.processes import Site
-from tests.services import chromium
 from tests.team import roman_rows, write_jsonl
 
 TRAINING = 240_000  # milliseconds; only so that a broken test ends
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
 def site(tmp_path):
     with Site(tmp_path, {"TEACHSET_HOME": str(tmp_path / "home")}) as site:
         yield site
-
-
-@pytest.fixture
-def new_page():
-    """Opens a page with its own cookies. A script error or a blocked resource fails the test."""
-    problems = []
-    program = chromium()
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-
-        def open_page(address, width=1280):
-            page = browser.new_page(viewport={"width": width, "height": 800})
-            page.on("pageerror", problems.append)
-            page.on("console", lambda said: said.type == "error" and problems.append(said.text))
-            page.goto(address)
-            return page
-
-        yield open_page
-        browser.close()
-    assert problems == []
 
 
 def sign_in(page, name, password):
@@ -97,11 +75,11 @@ def test_the_whole_loop(site, new_page, tmp_path):
     expect(contributor.get_by_label("Output")).to_have_value("DLD")
     contributor.get_by_label("Output").fill(right)
     press(contributor, "Submit")
-    expect(contributor.get_by_text("Submitted.")).to_be_visible()
+    expect(contributor.locator("#done")).to_have_text("Submitted.")
     reviewer.reload()
     expect(reviewer.get_by_text("Correction")).to_be_visible()
     reviewer.keyboard.press("Enter")
-    expect(reviewer.get_by_text("Approved.")).to_be_visible()
+    expect(reviewer.locator("#done")).to_have_text("Approved.")
     follow(contributor, "Earnings")
     expect(contributor.locator("#earned")).to_contain_text("0.60 USD")
 
@@ -161,15 +139,15 @@ def test_a_first_visitor_sets_up_imports_curates_and_invites(site, new_page, tmp
     expect(newcomer.locator("#input")).to_have_text("<b>Two lines</b>")
     newcomer.keyboard.type("One\nand two")
     newcomer.keyboard.press("Control+Enter")
-    expect(newcomer.get_by_text("Submitted.")).to_be_visible()
+    expect(newcomer.locator("#done")).to_have_text("Submitted.")
 
     follow(owner, "Review")
-    expect(owner.get_by_label("Concise version")).to_have_value("One\nand two")
+    expect(owner.locator(".preview")).to_have_text("One and two")
     owner.get_by_label("Reason").fill("Too short")
     owner.keyboard.press("Enter")
-    expect(owner.get_by_text("Rejected.")).to_be_visible()
-    follow(newcomer, "Earnings")
-    expect(newcomer.get_by_text("Reviewer: Too short")).to_be_visible()
+    expect(owner.locator("#done")).to_have_text("Rejected.")
+    follow(newcomer, "My work")
+    expect(newcomer.get_by_text("Reason: Too short")).to_be_visible()
 
     owner.goto(f"{site.address}/api/v1/docs")
     expect(owner.get_by_text("/tasks/next")).to_be_visible()

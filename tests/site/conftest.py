@@ -1,0 +1,33 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.services import chromium
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def new_page(monkeypatch):
+    """Opens a page with its own cookies. A script error or a blocked resource fails the test."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop here
+    problems = []
+    program = chromium()
+
+    def note(said):
+        if said.type == "error" and not getattr(said.page, "expects_failures", False):
+            problems.append(said.text)
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+
+        def open_page(address, width=1280, cookies=()):
+            page = browser.new_page(viewport={"width": width, "height": 800})
+            page.context.add_cookies(cookies)
+            page.on("pageerror", problems.append)
+            page.on("console", note)
+            page.goto(address)
+            return page
+
+        yield open_page
+        browser.close()
+    assert problems == []
