@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.views import examples, files, overview, spending
+from dashboard.views import earnings, examples, fairness, files, overview, spending
 
 dataset_pages = [
     path("", overview.overview, name="overview"),
@@ -15,10 +15,13 @@ dataset_pages = [
     path("imports/<int:id>/undo/", files.undo_import, name="undo-import"),
     path("export/", files.export, name="export"),
     path("spending/", spending.spending, name="spending"),
+    path("fairness/", fairness.fairness, name="fairness"),
+    path("fairness/top-ups/", fairness.give_top_ups, name="top-ups"),
 ]
 
 urlpatterns = [
     path("", overview.home, name="home"),
     path("spending/", spending.all_spending, name="all-spending"),
+    path("earnings/", earnings.earnings, name="earnings"),
     path("d/<slug:slug>/", include(dataset_pages)),
 ]

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from labeling.views import bench, earnings, editor, grid, my_work, proposing, quality
+from labeling.views import bench, editor, grid, my_work, proposing, quality
 
 dataset_pages = [
     path("work/", bench.work, name="work"),
@@ -22,5 +22,4 @@ urlpatterns = [
     path("assignments/<int:id>/check/", editor.check, name="check-answer"),
     path("my-work/", my_work.my_work, name="my-work"),
     path("submissions/<int:id>/appeal/", my_work.appeal, name="appeal"),
-    path("earnings/", earnings.earnings, name="earnings"),
 ]

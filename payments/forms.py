@@ -84,13 +84,20 @@ class PayoutFileForm(forms.Form):
     part = forms.IntegerField(required=False, help_text="Of PayPal's files, each of 5,000 lines.")
 
 
-class AccountingForm(forms.Form):
+class StatementForm(forms.Form):
+    before = forms.IntegerField(required=False, min_value=1)
+
+
+class SheetForm(forms.Form):
+    format = forms.TypedChoiceField(
+        choices=[(name, name) for name in ("csv", "xlsx")], required=False, empty_value="csv"
+    )
+
+
+class AccountingForm(SheetForm):
     rows = forms.TypedChoiceField(
         choices=[(name, name) for name in ("summary", "ledger")],
         required=False,
         empty_value="summary",
         help_text="By month and person, or every transfer.",
-    )
-    format = forms.TypedChoiceField(
-        choices=[(name, name) for name in ("csv", "xlsx")], required=False, empty_value="csv"
     )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.api import examples, files, spending
+from dashboard.api import examples, fairness, files, spending
 
 dataset_routes = [
     path("examples", examples.Examples.as_view()),
@@ -18,10 +18,14 @@ dataset_routes = [
     path("export", files.ExportDataset.as_view()),
     path("spending", spending.DatasetSpending.as_view()),
     path("spending/export", spending.DatasetAccounts.as_view()),
+    path("fairness", fairness.Fairness.as_view()),
+    path("top-ups", fairness.TopUps.as_view()),
+    path("hours", fairness.MyHours.as_view()),
 ]
 
 urlpatterns = [
     path("datasets/<slug:slug>/", include(dataset_routes)),
     path("me/spending", spending.AllSpending.as_view()),
     path("me/spending/export", spending.AllAccounts.as_view()),
+    path("me/statement", fairness.Statement.as_view()),
 ]

@@ -33,7 +33,7 @@ class SpendingSerializer(Priced):
     paid = Amount()
     reserved = Amount()
     left = Amount(source="terms.left", allow_null=True)
-    accepted = serializers.IntegerField(help_text="Examples that work added or corrected.")
+    accepted = serializers.IntegerField(help_text="Examples that work added or checked.")
     per_example = Amount(allow_null=True)
     months = MonthSerializer(many=True)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from accounts.models import User
 from curation.access import datasets_of
 from curation.models import Dataset, Role
-from labeling.models import Submission
+from labeling.models import Task
 from payments.models import Terms
 from payments.money import rounded
 from payments.queries.spending import Month, by_month, terms_of, totals_in
@@ -14,7 +14,7 @@ from payments.queries.spending import Month, by_month, terms_of, totals_in
 class Spending:
     dataset: Dataset
     terms: Terms
-    accepted: int  # examples that paid work added or corrected; imported ones do not count
+    accepted: int  # examples that paid work added or checked; imported ones do not count
     earned: int
     owed: int
     paid: int
@@ -34,8 +34,9 @@ class Spending:
 
 
 def spending_of(dataset: Dataset) -> Spending:
-    approved = Submission.objects.filter(assignment__task__dataset=dataset, status="approved")
-    return Spending(dataset, terms_of(dataset), approved.count(), **totals_in([dataset]))
+    done = Task.objects.filter(dataset=dataset, role=Role.CONTRIBUTOR, state=Task.State.DONE)
+    accepted = done.filter(is_gold=False).count()
+    return Spending(dataset, terms_of(dataset), accepted, **totals_in([dataset]))
 
 
 def paid_datasets_of(owner: User) -> Sequence[Dataset]:

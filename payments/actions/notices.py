@@ -34,11 +34,12 @@ def tell_details_changed(details: PayoutDetails) -> None:
     )
 
 
-def tell_payout_failed(dataset: Dataset, line: Line) -> None:
+def tell_payout_failed(dataset: Dataset, line: Line, reason: str) -> None:
     send_later(
         line.user.email,
         f"A payout from {dataset.name} did not go through",
-        f"The {with_currency(line.amount)} is back in your balance, for the next payout.\n\n"
+        f"The {with_currency(line.amount)} is back in your balance, for the next payout. "
+        f"{reason}\n\n"
         f"Please check your payout details: {_link('payout-details')}\n",
     )
 

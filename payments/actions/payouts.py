@@ -83,7 +83,7 @@ def mark(payout: Payout, author: User, results: Mapping[str, str], reason: str =
             Line.objects.filter(pk__in=batch).update(state=state)
         if state == Line.State.FAILED:
             for line in changed:
-                tell_payout_failed(payout.dataset, line)
+                tell_payout_failed(payout.dataset, line, reason)
     return sum(map(len, changes.values()))
 
 

@@ -11,7 +11,9 @@ from payments.queries.spending import Month
 
 register = template.Library()
 register.filter(rounded)
+register.filter("plain", format_amount)
 
+TIME_UNITS = ((3600, "h"), (60, "min"), (1, "s"))
 MONTHS_CHARTED = 12
 SLOT, BASELINE, TALLEST = 40, 150, 130  # in a picture of 480 by 170
 
@@ -24,6 +26,12 @@ def money(amount: int) -> str:
 @register.filter
 def figure(amount: int) -> str:
     return str(intcomma(format_amount(amount), use_l10n=False)).replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    size, unit = next(each for each in TIME_UNITS if seconds >= 2 * each[0] or each[0] == 1)
+    return f"{seconds / size:,.1f}\N{NO-BREAK SPACE}{unit}"
 
 
 @register.simple_tag

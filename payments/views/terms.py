@@ -17,9 +17,11 @@ from payments.queries.spending import adjustments_in, terms_of
 @dataset_page(Role.OWNER)
 def pay_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     terms = terms_of(dataset)
-    form = TermsForm(request.POST or None, initial=terms.as_texts())
+    texts = terms.as_texts()
+    form = TermsForm(texts | request.POST.dict() if request.POST else None, initial=texts)
     if form.is_valid():
         with refusals_on(form):
+            # The Fairness page sends one rate alone.
             given = {name: form.cleaned_data[name] for name in form.fields if name in request.POST}
             set_terms(dataset, **given)
             messages.success(request, "Saved. Work that is already claimed keeps its price.")

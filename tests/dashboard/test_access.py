@@ -11,6 +11,7 @@ from tests.team import Api, browser_of
 
 NEEDS = {
     "contributor": """
+        GET:/hours
         page:/ page:/work/ page:/propose/ GET: POST:/tasks/next POST:/proposals GET:/workload
         page:/propose/check/ POST:/inputs/check
     """,
@@ -42,6 +43,7 @@ NEEDS = {
         GET:/spending GET:/spending/export GET:/adjustments POST:/adjustments GET:/payouts
         POST:/payouts GET:/payouts/preview GET:/payouts/1 GET:/payouts/1/lines
         POST:/payouts/1/lines GET:/payouts/1/file POST:/payouts/1/results
+        page:/fairness/ page:/fairness/top-ups/ GET:/fairness POST:/top-ups
         page:/settings/serving/ page:/runs/1/serve/ page:/runs/1/end-trial/ page:/runs/1/model/
         GET:/serving PATCH:/serving POST:/runs/1/serve DELETE:/runs/1/trial GET:/runs/1/model
         page:/people/1/role/ page:/invitations/ page:/invitations/1/revoke/ page:/sign-up/

@@ -1,22 +1,14 @@
-import itertools
-from contextlib import suppress
-from datetime import timedelta
-
 import pytest
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError
-from django.utils import timezone
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from django.db import DatabaseError, connection, transaction
 
+from dashboard.pay.checking import discrepancies_in
+from jobs.models import Mail
 from labeling.actions.answering import propose, submit
-from labeling.actions.claiming import skip
-from labeling.actions.reviewing import review
-from labeling.models import Assignment
-from payments.actions import set_terms
+from payments.actions.payouts import freeze
+from payments.actions.terms import set_terms
 from payments.models import Transfer
-from payments.queries import spent_by
-from tests.team import Team
+from tests.team import browser_of
 
 
 def test_the_database_refuses_to_change_or_delete_a_transfer(team):
@@ -59,42 +51,73 @@ def test_a_budget_cannot_fall_below_what_is_promised(team):
         set_terms(team.dataset, budget="0.34")
 
 
-STEPS = ["claim", "submit", "propose", "skip", "expire", "approve", "reject", "repeat", "reprice"]
-datasets = itertools.count()
+def test_the_owner_hears_once_that_the_budget_ran_out_and_again_after_raising_it(team):
+    team.load("4", "5")
+    mails = Mail.objects.filter(address=team.owner.email, subject__contains="budget")
+    set_terms(team.dataset, budget="0.10")
+    assert (team.next_task(), team.next_task(team.colleague), mails.count()) == (None, None, 1)
+    assert "The budget ran out" in browser_of(team.owner).get("/d/roman/spending/").text
+    set_terms(team.dataset, budget="0.40")
+    assert "The budget ran out" not in browser_of(team.owner).get("/d/roman/spending/").text
+    team.answer("IV")
+    assert (team.next_task(), mails.count()) == (None, 2)
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(st.sampled_from(STEPS), st.integers(0, 2)), min_size=15, max_size=30))
-def test_whatever_people_do_the_books_balance_and_pay_equals_the_prices(database, tmp_path, steps):
-    team = Team(tmp_path, f"d{next(datasets)}")
-    team.load(*"abcde")
-    set_terms(team.dataset, budget="2")
-    assignments = Assignment.objects.filter(task__dataset=team.dataset)
-    people, verdicts = [team.contributor, team.reviewer, team.owner], []
+def test_a_volunteer_dataset_shows_no_money(team):
+    set_terms(team.dataset, rate="0", review_rate="0")
+    team.load("4", "5", "6")
+    team.answer("IV")
+    team.answer("V")
+    team.decide()
+    assert team.pairs() == {"4": "IV"}
+    pages = "/ /earnings/ /my-work/ /spending/ @ @work/ @propose/ @review/ @quality/ @spending/"
+    for user in (team.contributor, team.owner):
+        browser = browser_of(user)
+        for page in pages.replace("@", "/d/roman/").split():
+            assert "USD" not in browser.get(page, follow=True).text, page
 
-    for step, which in steps:
-        user = people[which]
-        with suppress(ValidationError):
-            match step:
-                case "claim":
-                    team.next_task(user)
-                case "submit" if task := team.next_task(user):
-                    submit(task, "answer")
-                case "skip" if task := team.next_task(user):
-                    skip(task)
-                case "propose":
-                    propose(team.dataset, user, f"new {len(verdicts)}", "answer")
-                case "expire":
-                    assignments.update(expires_at=timezone.now() - timedelta(seconds=1))
-                case "approve" | "reject" if task := team.next_review(people[1 + which % 2]):
-                    verdicts.append(review(task, step, reason="because"))
-                case "repeat" if verdicts:
-                    review(verdicts[-1].assignment, verdicts[-1].decision, reason="because")
-                case "reprice":
-                    set_terms(team.dataset, rate=f"0.{which}", review_rate=f"0.00{which}")
-        team.check_books()
 
-    approved = [each.submission.assignment for each in verdicts if each.decision == "approve"]
-    reviews = [each.assignment for each in verdicts]
-    assert spent_by(team.dataset) == sum(each.price for each in approved + reviews)
-    team.check_counts()
+def plant(statement):
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
+
+
+PLANTED = {
+    "UPDATE payments_account SET balance = balance + 1 WHERE kind = 'owed'": "its transfers sum to",
+    "UPDATE payments_terms SET committed = committed + 1": "marked as used",
+    "UPDATE payments_line SET amount = amount + 10000": "its payouts sum to",
+    "UPDATE labeling_assignment SET price = 7 WHERE id = 1": "Assignment 1 has 0.30 paid",
+    "UPDATE labeling_assignment SET user_id = 1 WHERE id = 1": "its receiver did not do",
+    "UPDATE payments_reservation SET reference = 'lost' || id": "for which nothing waits",
+}
+
+
+def test_check_ledger_finds_each_planted_discrepancy(team):
+    team.load("4", "5")
+    team.answer("IV")
+    team.decide()
+    team.next_task()
+    freeze(team.dataset, team.owner, minimum="0.10", without_details=True)
+    assert list(discrepancies_in(team.dataset)) == []
+    for statement, finding in PLANTED.items():
+        with transaction.atomic():
+            plant(statement)
+            assert finding in " ".join(discrepancies_in(team.dataset))
+            transaction.set_rollback(True)
+
+
+def test_the_check_ledger_command_fails_on_a_ledger_that_was_edited(team, site):
+    team.load("4")
+    team.answer("IV")
+    team.decide()
+    assert site.run("check-ledger").stdout == "The books balance: 2 transfers.\n"
+    plant(
+        "DROP TRIGGER transfer_no_update"
+        if connection.vendor == "sqlite"
+        else "ALTER TABLE payments_transfer DISABLE TRIGGER transfer_append_only"
+    )
+    Transfer.objects.filter(amount=300_000).update(amount=300_001)
+    done = site.run("check-ledger", check=False)
+    assert done.returncode == 1
+    assert "append-only is missing" in done.stdout
+    assert "contributor@example.com holds 0.30, but its transfers sum to 0.300001" in done.stdout

@@ -5,6 +5,7 @@ from django.template.defaultfilters import pluralize
 
 from curation.management import base
 from curation.models import Dataset
+from dashboard.pay.checking import discrepancies_in
 from payments.models import Transfer
 from payments.queries import books
 
@@ -16,7 +17,7 @@ class Command(base.Command):
         with books.one_moment():
             problems = list(books.missing_guards())
             for dataset in Dataset.objects.order_by("slug"):
-                problems += [f"{dataset.slug}: {each}" for each in books.discrepancies_in(dataset)]
+                problems += [f"{dataset.slug}: {each}" for each in discrepancies_in(dataset)]
             transfers = Transfer.objects.count()
         if problems:
             self.stdout.write("\n".join(problems))

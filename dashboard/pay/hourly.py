@@ -1,0 +1,77 @@
+"""What an hour of work really earns: the pay for decided tasks, over all the time they took."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Min, Q, QuerySet, Sum
+
+from accounts.models import User
+from curation.models import Dataset, Role
+from labeling.models import Assignment
+from payments.models import Account, Transfer
+from payments.money import rounded
+
+HOUR = 3600
+LATEST_TASKS = 1000  # for a person's own page, which must stay quick after years of work
+
+# Of a finished assignment; see Submission.is_paid.
+IS_PAID = (
+    Q(role=Role.REVIEWER)
+    | Q(submission__keeps_pay=True)
+    | Q(submission__status__in=["approved", "outvoted"])
+)
+IS_REJECTED = Q(submission__status__in=["rejected", "appealed"], submission__keeps_pay=False)
+
+
+@dataclass
+class Hours:
+    tasks: int
+    rejected: int
+    time: float  # in seconds
+    pay: int
+    topped_up: int
+
+    @property
+    def rate(self) -> int | None:
+        return rounded(round((self.pay + self.topped_up) * HOUR / self.time)) if self.time else None
+
+
+def decided_work(dataset: Dataset) -> QuerySet[Assignment]:
+    """Rejected work counts, and spam does not."""
+    finished = Assignment.objects.filter(dataset=dataset, state=Assignment.State.FINISHED)
+    return finished.filter(IS_PAID | (IS_REJECTED & Q(submission__is_spam=False)))
+
+
+def sums() -> dict[str, Any]:
+    return {
+        "tasks": Count("*"),
+        "rejected": Count("pk", filter=IS_REJECTED),
+        "time": Sum("seconds", default=0),
+        "pay": Sum("price", filter=IS_PAID, default=0),
+    }
+
+
+def top_ups_in(dataset: Dataset) -> QuerySet[Transfer]:
+    return Transfer.objects.filter(dataset=dataset, kind=Transfer.Kind.TOP_UP, author__isnull=False)
+
+
+def paid_datasets_with(user: User) -> list[Dataset]:
+    """Where this person is a member, or has earned something."""
+    theirs = Q(pk__in=user.memberships.values("dataset")) | Q(
+        pk__in=Account.objects.filter(user=user).values("dataset")
+    )
+    datasets = Dataset.objects.filter(theirs, terms__isnull=False).select_related("terms")
+    return [dataset for dataset in datasets.order_by("name") if dataset.terms.is_paid]
+
+
+def hours_of(user: User, dataset: Dataset) -> Hours:
+    """Over their latest answers and their latest reviews."""
+    theirs = Assignment.objects.filter(user=user, dataset=dataset).order_by("-pk").values("pk")
+    answers, reviews = (theirs.filter(role=role)[:LATEST_TASKS] for role in Role.values[:2])
+    work = decided_work(dataset).filter(Q(pk__in=answers) | Q(pk__in=reviews))
+    found = work.aggregate(**sums(), since=Min("claimed_at"))
+    since, topped_up = found.pop("since"), 0
+    if since:
+        top_ups = top_ups_in(dataset).filter(user=user, created_at__gt=since)
+        topped_up = top_ups.aggregate(sum=Sum("amount", default=0))["sum"]
+    return Hours(**found, topped_up=topped_up)

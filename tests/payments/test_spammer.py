@@ -1,0 +1,22 @@
+import pytest
+
+from benchmarks.pay.open_site import Scenario, play
+
+pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+PRICE = 300_000
+
+
+@pytest.mark.parametrize(
+    ("scenario", "answers_paid"),
+    [
+        (Scenario("reviewed"), 0),
+        (Scenario("gold alone", has_reviewers=False, has_gold=True), 0),
+        (Scenario("neglected", has_reviewers=False), 5),  # the qualification, at the deadline
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_a_spammer_is_stopped_after_five_answers(database, tmp_path, scenario, answers_paid):
+    outcome = play(scenario, tmp_path, accounts=1, a_day=6, days=8, seed=0)
+    assert (outcome.junk, outcome.junk_accepted) == (5, 0)
+    assert outcome.junk_pay == answers_paid * PRICE
+    assert outcome.honest_pay >= 5 * PRICE
