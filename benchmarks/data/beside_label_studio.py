@@ -5,19 +5,14 @@ python -m benchmarks.data.beside_label_studio PATH/TO/label-studio [--postgres U
 
 import argparse
 import json
-import os
-import tempfile
 import time
-from pathlib import Path
-from urllib.parse import urlsplit
 
 import requests
 
-from benchmarks.data import sites
+from benchmarks.data import label_studio, sites
 from benchmarks.data.rows import pairs, write_jsonl
 from benchmarks.data.sites import median_seconds, seconds
 
-LAYOUT = '<View><Text name="text" value="$input"/><TextArea name="out" toName="text"/></View>'
 PAGE = 50
 PATIENCE = 60  # seconds after which a search is given up, and counted as having taken that long
 
@@ -53,22 +48,9 @@ def measure_teachset(rows: int, needle: str, postgres: str) -> dict[str, float]:
 
 
 def measure_label_studio(program: str, rows: int, needle: str, postgres: str) -> dict[str, float]:
-    port = sites.free_port()
-    api = f"http://127.0.0.1:{port}/api"
-    command = [
-        *(program, "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", str(port)),
-        *("--username", "owner@example.com", "--password", "benchmark-password"),
-        *("--user-token", "benchmark", "--enable-legacy-api-token"),
-    ]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        sites.fresh_database(postgres) as database,
-        sites.serving(command, _environment(folder, database), f"{api}/version"),
-    ):
-        owner = sites.checked_session(Authorization="Token benchmark")
-        project = owner.post(f"{api}/projects/", json={"title": "pairs", "label_config": LAYOUT})
-        project_id = project.json()["id"]
-        file = Path(folder) / "pairs.json"
+    with label_studio.started(program, postgres) as studio:
+        api, owner, project_id = f"{studio.address}/api", studio.owner, studio.project
+        file = studio.folder / "pairs.json"
         file.write_text(json.dumps([_task(pair) for pair in pairs(rows)]))
 
         def upload() -> None:
@@ -101,32 +83,8 @@ def measure_label_studio(program: str, rows: int, needle: str, postgres: str) ->
 
 
 def _task(pair: dict[str, str]) -> dict[str, object]:
-    answer = {"from_name": "out", "to_name": "text", "type": "textarea"}
-    answer_with_text = {**answer, "value": {"text": [pair["output"]]}}
-    return {"data": {"input": pair["input"]}, "annotations": [{"result": [answer_with_text]}]}
-
-
-def _environment(folder: str, database: str) -> dict[str, str]:
-    environment = {
-        **os.environ,
-        "COLLECT_ANALYTICS": "false",
-        "LATEST_VERSION_CHECK": "false",
-        "SENTRY_DSN": "",
-        "FRONTEND_SENTRY_DSN": "",
-        "FEATURE_FLAGS_OFFLINE": "true",
-        "LABEL_STUDIO_BASE_DATA_DIR": folder,
-    }
-    if database:
-        parts = urlsplit(database)
-        environment |= {
-            "DJANGO_DB": "default",
-            "POSTGRE_NAME": parts.path[1:],
-            "POSTGRE_USER": parts.username or "",
-            "POSTGRE_PASSWORD": parts.password or "",
-            "POSTGRE_HOST": parts.hostname or "",
-            "POSTGRE_PORT": str(parts.port or 5432),
-        }
-    return environment
+    answers = [label_studio.annotation(pair["output"])]
+    return {"data": {"input": pair["input"]}, "annotations": answers}
 
 
 def main() -> None:

@@ -1,4 +1,5 @@
 import pytest
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.services import chromium
@@ -30,4 +31,6 @@ def new_page(monkeypatch):
 
         yield open_page
         browser.close()
+        connections["default"].close()  # under that loop, Django keeps a connection of its own
+        del connections["default"]
     assert problems == []

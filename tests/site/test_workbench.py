@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
+from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from playwright.sync_api import expect
 
 from curation.actions.datasets import describe_dataset
@@ -116,7 +117,7 @@ def test_a_statement_is_checked_while_it_is_typed_and_the_reviewer_sees_that(tea
 
 
 def test_typed_work_survives_a_reload_a_dropped_connection_and_a_lost_sign_in(team, visit):
-    team.contributor.set_password("a long pass phrase")
+    team.contributor.password = make_password("a long pass phrase", hasher=PBKDF2PasswordHasher())
     team.contributor.save()
     team.load("1", "2", "3")
     text = "\nשלום 👩‍💻\n日本"
