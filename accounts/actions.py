@@ -6,15 +6,17 @@ from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare, get_random_string
+from django.utils.module_loading import import_string
 from knox.models import AuthToken
 
 from accounts import letters
 from accounts.links import confirmation_tokens
-from accounts.models import User
+from accounts.models import READABLE, User
 from accounts.queries import setup_code, site_lacks_owner
 from accounts.throttle import count_attempt
 
 LONGEST_EMAIL = 254
+MOST_GUESSES = 10  # an hour, at the password of an account that is signed in
 MOST_LINKS = 3  # an hour, to one address
 
 
@@ -68,6 +70,8 @@ def request_password_reset(email: str) -> None:
 @transaction.atomic
 def hand_over(user: User, password: str) -> None:
     """To the address's rightful holder. Whoever had the account loses every sign-in and token."""
+    if not user.is_confirmed:
+        import_string(settings.VOID_PAYOUT_DETAILS)(user)
     user.set_password(password)
     user.is_confirmed = True
     user.save(update_fields=["password", "is_confirmed"])
@@ -81,8 +85,21 @@ def void_welcome_links(user: User) -> None:
         unchanged.update(password=user.password)
 
 
+def require_password(user: User, password: str) -> None:
+    """Before a grave step. Whoever has stolen a session or a token gets only a few guesses."""
+    refusal = f"A wrong password has been given {MOST_GUESSES} times."
+    guess = count_attempt(f"guess {user.pk}", most_an_hour=MOST_GUESSES, refusal=refusal)
+    if not user.check_password(password):
+        raise ValidationError("That is not your password.")
+    guess.delete()
+
+
+def readable_secret(groups: int) -> str:
+    return "-".join(get_random_string(4, READABLE) for _ in range(groups))
+
+
 def set_random_password(user: User) -> str:
-    password = "-".join(get_random_string(4, "abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4))
+    password = readable_secret(4)
     hand_over(user, password)
     return password
 

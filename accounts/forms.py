@@ -1,16 +1,37 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 
-from accounts.actions import hand_over
+from accounts.actions import hand_over, require_password
+from accounts.http import client_address
 from accounts.models import User
+from accounts.throttle import count_attempt
+
+MOST_SIGN_INS = 1000  # an hour, from one address to all accounts
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show an action's refusal on the form, where what was typed is kept."""
+    try:
+        yield
+    except ValidationError as refusal:
+        form.add_error(None, refusal)
 
 
 def address_field(**attributes: Any) -> forms.EmailField:
     widget = forms.EmailInput({"autocomplete": "username", **attributes})
     return forms.EmailField(label="E-mail address", max_length=254, widget=widget)
+
+
+def password_field() -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label="Your password", strip=False, widget=widget)
 
 
 def new_password_field(
@@ -26,6 +47,43 @@ class SignInForm(auth.AuthenticationForm):
         **auth.AuthenticationForm.error_messages,
         "invalid_login": "That address and password do not match.",
     }
+
+    def clean_username(self) -> str:
+        """Or each spelling of an address would get its own guesses."""
+        return str(self.cleaned_data["username"]).lower()
+
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        refusal = "There have been too many attempts to sign in from your network."
+        key = f"sign-in {client_address(self.request)}"
+        count_attempt(key, most_an_hour=MOST_SIGN_INS, refusal=refusal)
+        return super().clean()
+
+    def get_invalid_login_error(self) -> ValidationError:
+        if getattr(self.request, "axes_locked_out", False):
+            return ValidationError(
+                "Too many wrong passwords. Wait 15 minutes, or reset your password."
+            )
+        return super().get_invalid_login_error()
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        help_text="Six digits from your authenticator app, or a recovery code.",
+        widget=forms.TextInput({"autocomplete": "one-time-code", "autofocus": True}),
+    )
+
+
+class TurnOffForm(CodeForm):
+    password = password_field()
+
+
+class TurnOnForm(forms.Form):
+    code = forms.CharField(
+        label="The code that the app shows",
+        widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
+    )
+    password = password_field()
 
 
 class SignUpForm(forms.Form):
@@ -47,6 +105,12 @@ class ForgotPasswordForm(forms.Form):
 class ChangePasswordForm(auth.PasswordChangeForm):
     new_password1 = new_password_field("New password")
     new_password2 = new_password_field("The same again", hint="")
+    user: User
+
+    def clean_old_password(self) -> str:
+        password: str = self.cleaned_data["old_password"]
+        require_password(self.user, password)
+        return password
 
 
 class SetPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]

@@ -5,9 +5,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+READABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # no two look alike
+
 
 def new_pseudonym() -> str:
-    return "person-" + get_random_string(10, "abcdefghjkmnpqrstuvwxyz23456789")
+    return "person-" + get_random_string(10, READABLE)
 
 
 class UserManager(BaseUserManager["User"]):
@@ -22,7 +24,9 @@ class User(AbstractBaseUser):
     is_simulated = models.BooleanField(default=False)
     # False after a sign-up, where anyone can type any address, until a link in a mail is used.
     is_confirmed = models.BooleanField(default=True)
-    is_active = models.BooleanField(default=True)
+    is_active = models.BooleanField(default=True)  # False once it is closed
+    # Who they are at the OpenID Connect provider: a hash of its name and their id there.
+    openid = models.CharField(max_length=64, unique=True, null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()

@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 from accounts.models import Attempt
 
 
-def count_attempt(what: str, *, most_an_hour: int, refusal: str) -> None:
+def count_attempt(what: str, *, most_an_hour: int, refusal: str) -> Attempt:
     """Call it outside a transaction, or an attempt that fails is not counted."""
     Attempt.objects.filter(made_at__lt=timezone.now() - timedelta(hours=1)).delete()
     attempt = Attempt.objects.create(
@@ -16,3 +16,4 @@ def count_attempt(what: str, *, most_an_hour: int, refusal: str) -> None:
     if Attempt.objects.filter(key=attempt.key).count() > most_an_hour:
         attempt.delete()
         raise ValidationError(f"{refusal} Try again in an hour.", code="conflict")
+    return attempt

@@ -1,5 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
@@ -7,6 +5,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts.forms import refusals_on as refusals_on
 from curation.formats.records import NO_COLUMN, ReadOptions
 from curation.models import Dataset, Role, Status
 from curation.queries.browsing import Filters
@@ -20,15 +19,6 @@ def typed_text(text: str) -> str:
 
 def posted_numbers(request: HttpRequest, name: str) -> list[int]:
     return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]
-
-
-@contextmanager
-def refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    """Show an action's refusal on the form, where what was typed is kept."""
-    try:
-        yield
-    except ValidationError as refusal:
-        form.add_error(None, refusal)
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:

@@ -25,6 +25,7 @@ COMMANDS = [
     "predict",
     "predictor",
     "adduser",
+    "reset-two-factor",
     "configure",
     "check-ledger",
 ]
@@ -63,7 +64,7 @@ def _list_commands() -> None:
     print("usage: teachset COMMAND [--help]\n")
     for name in (*COMMANDS, *DJANGO_COMMANDS):
         summary = load_command_class(get_commands()[name], name).help.partition(". ")[0]
-        print(f"  {name:16}{summary.rstrip('.')}")
+        print(f"  {name:18}{summary.rstrip('.')}")
 
 
 def _fail(message: str) -> NoReturn:

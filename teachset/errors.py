@@ -16,6 +16,7 @@ _CODES = {
     409: "conflict",
     413: "too_large",
     415: "unsupported_media_type",
+    429: "too_many_requests",
     503: "unavailable",
 }
 _TITLES = {400: "That did not work", 403: "Not allowed", 404: "Not found", 500: "Something broke"}

@@ -1,5 +1,6 @@
-"""Settings for how the site is reached, and how its mail leaves."""
+"""Settings for how the site is reached, who may vouch for its people, and how its mail leaves."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -35,6 +36,28 @@ def mail_settings(url: str, folder: Path) -> dict[str, Any]:
         "EMAIL_USE_SSL": parts.scheme == "smtps",
         "EMAIL_TIMEOUT": 20,
     }
+
+
+def openid_settings(environment: Mapping[str, str]) -> dict[str, str]:
+    """Empty for a site without a provider."""
+    names = ("url", "client_id", "secret", "name")
+    given = {name: environment.get(f"TEACHSET_OPENID_{name.upper()}", "") for name in names}
+    if not any(given.values()):
+        return {}
+    parts = _split(given["url"])
+    is_local = parts and parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost")
+    if not parts or not (parts.scheme == "https" or is_local):
+        raise SystemExit("Error: TEACHSET_OPENID_URL must look like https://id.example.com.")
+    if not (given["client_id"] and given["secret"]):
+        raise SystemExit("Error: Set TEACHSET_OPENID_CLIENT_ID and TEACHSET_OPENID_SECRET too.")
+    return given | {"url": given["url"].rstrip("/"), "name": given["name"] or str(parts.hostname)}
+
+
+def rate_limit(environment: Mapping[str, str], name: str, default: int) -> int:
+    given = environment.get(name) or str(default)
+    if not (given.isdecimal() and int(given)):
+        raise SystemExit(f"Error: {name} must be a number of requests a minute, such as {default}.")
+    return int(given)
 
 
 def _split(url: str) -> SplitResult | None:

@@ -1,11 +1,12 @@
 import os
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import dj_database_url
 
 from teachset import APPS_ROOT, __version__
 from teachset.home import find_home, stored_secret
-from teachset.outside import mail_settings, site_url
+from teachset.outside import mail_settings, openid_settings, rate_limit, site_url
 
 VERSION = __version__
 HOME = find_home()
@@ -39,6 +40,9 @@ INSTALLED_APPS = [
     "django.forms",
     "rest_framework",
     "knox",
+    "axes",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "drf_spectacular_sidecar",
 ]
 
@@ -123,6 +127,22 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+VOID_PAYOUT_DETAILS = "payments.actions.leaving.void_details"  # accounts may not import payments
+OPENID = openid_settings(os.environ)
+OTP_TOTP_ISSUER = "Teachset"
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so a stranger locks out only themselves
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_CLIENT_IP_CALLABLE = "accounts.http.client_address"
+SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # in place of its middleware, the sign-in form explains
 
 # Mail
 
@@ -142,6 +162,15 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "teachset.api.NewestFirst",
     "DEFAULT_SCHEMA_CLASS": "teachset.schema.Schema",
     "EXCEPTION_HANDLER": "teachset.api.error_response",
+}
+API_REQUESTS_A_MINUTE = {
+    "person": rate_limit(os.environ, "TEACHSET_RATE_LIMIT", 60_000),
+    "anonymous": rate_limit(os.environ, "TEACHSET_ANONYMOUS_RATE_LIMIT", 1200),
+}
+IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": IN_MEMORY,
+    "rate-limits": {**IN_MEMORY, "LOCATION": "rate-limits", "OPTIONS": {"MAX_ENTRIES": 20_000}},
 }
 REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
@@ -199,5 +228,5 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                 ("is_simulated", models.BooleanField(default=False)),
                 ("is_confirmed", models.BooleanField(default=True)),
                 ("is_active", models.BooleanField(default=True)),
+                ("openid", models.CharField(blank=True, max_length=64, null=True, unique=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={

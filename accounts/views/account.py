@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from knox.models import AuthToken
 
-from accounts import actions
+from accounts import actions, two_factor
 from accounts.http import signed_in
 
 
@@ -15,7 +15,8 @@ def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     secret = actions.issue_token(user)[1] if request.method == "POST" else None
     tokens = AuthToken.objects.filter(user=user).order_by("-created")
-    return render(request, "accounts/account.html", {"tokens": tokens, "secret": secret})
+    context = {"tokens": tokens, "secret": secret, "has_two_factor": two_factor.is_on(user)}
+    return render(request, "accounts/account.html", context)
 
 
 @require_POST

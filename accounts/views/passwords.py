@@ -11,6 +11,7 @@ from django.urls import reverse_lazy
 from accounts import actions
 from accounts.forms import ChangePasswordForm, ForgotPasswordForm, SetPasswordForm
 from accounts.links import password_tokens
+from accounts.views.entering import let_in
 
 
 class PasswordPage(SuccessMessageMixin):  # type: ignore[type-arg]
@@ -26,7 +27,10 @@ class ChangePassword(PasswordPage, views.PasswordChangeView):
 class SetPassword(PasswordPage, views.PasswordResetConfirmView):
     form_class = SetPasswordForm
     token_generator = password_tokens
-    post_reset_login = True
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        super().form_valid(form)
+        return let_in(self.request, form.user)
 
 
 @login_not_required

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.forms import SignUpForm
 from accounts.models import User
+from accounts.views.entering import let_in
 from curation.actions import joining
 from curation.forms import refusals_on
 from curation.models import Dataset, Role
@@ -51,7 +51,7 @@ def _join_page(
         return _welcome(request, join(key, user))
     if form.is_valid():
         with refusals_on(form):
-            login(request, joining.sign_up(join, key, **form.cleaned_data))
+            let_in(request, joining.sign_up(join, key, **form.cleaned_data))
             return _welcome(request, dataset)
     context = {
         "name": dataset.name,  # not the dataset, so that the page can show no more of it

@@ -14,7 +14,7 @@ from payments.queries.payouts import details_log
 def payout_details(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     log = details_log(user)
-    current = dict(log.values("method", "address").first() or {})
+    current = dict(log.filter(is_current=True).values("method", "address").first() or {})
     form = DetailsForm(request.POST or None, initial=current)
     if form.is_valid():
         with refusals_on(form):

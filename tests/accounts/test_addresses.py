@@ -8,9 +8,11 @@ from django.core.management import call_command
 from django.test import Client, override_settings
 
 from accounts.actions import MOST_LINKS, hand_over
+from accounts.links import set_password_path
 from accounts.models import User
 from curation.actions.datasets import describe_dataset
 from curation.actions.joining import invite
+from payments.queries.payouts import details_log, details_of
 from tests.accounts.visitors import (
     PASSWORD,
     ask_for_reset,
@@ -114,3 +116,19 @@ def test_a_reset_link_names_the_site_and_works_once_and_for_an_hour(team, monkey
     assert not is_signed_in(choose_password(link, "short"))
     assert is_signed_in(choose_password(link))
     assert not is_signed_in(choose_password(link))
+
+
+def test_a_strangers_payout_details_do_not_stay_on_a_reclaimed_account(team, newcomer):
+    form = {"method": "paypal", "address": "thief@example.com", "password": PASSWORD}
+    newcomer.post("/earnings/details/", form)
+    user = User.objects.get(email=NEW)
+    assert details_of(user)
+
+    holder = choose_password(set_password_path(user), PASSWORD)
+    assert not details_log(user)
+    assert "thief" not in holder.get("/earnings/details/").text
+
+    holder.post("/earnings/details/", form | {"address": NEW})
+    user.refresh_from_db()
+    assert is_signed_in(choose_password(set_password_path(user)))
+    assert details_of(user).address == NEW  # a confirmed account keeps them

@@ -1,14 +1,26 @@
 """What people do at the door."""
 
 import re
+from base64 import b32decode
 
 from django.test import Client
+from django_otp.oath import totp
 
 PASSWORD = "a long pass phrase"
 
 
 def sign_up(link, email, browser=None):
     return (browser or Client()).post(link, {"email": email, "password": PASSWORD}, follow=True)
+
+
+def sign_in(email, password=PASSWORD, browser=None):
+    browser = browser or Client()
+    browser.post("/sign-in/", {"username": email, "password": password})
+    return browser
+
+
+def app_code(secret, steps_later=1):
+    return f"{totp(b32decode(secret), drift=steps_later):06}"
 
 
 def ask_for_reset(email, **options):
