@@ -89,6 +89,7 @@ class CancelRun(DatasetRoute):
 
 urlpatterns = [
     path("datasets/<slug:slug>/", include("trainer.serving.api")),
+    path("datasets/<slug:slug>/runs/<int:number>/", include("trainer.insight.api")),
     path("datasets/<slug:slug>/plan", DatasetPlan.as_view()),
     path("datasets/<slug:slug>/runs", Runs.as_view()),
     path("datasets/<slug:slug>/runs/<int:number>", OneRun.as_view()),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -10,9 +12,11 @@ from curation.models import Dataset, Role
 from jobs.actions import cancel
 from trainer.actions import request_run, set_plan
 from trainer.figures import figures
+from trainer.insight.diagnosis import diagnose
+from trainer.insight.queries import insight_into
 from trainer.models import Plan
 from trainer.pages import settings_page
-from trainer.queries import find_run, plan_of, runs_of
+from trainer.queries import find_run, plan_of, published_runs, runs_of
 
 
 class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -51,5 +55,13 @@ def runs(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @dataset_page(Role.REVIEWER)
 def run(request: HttpRequest, dataset: Dataset, number: int) -> HttpResponse:
     run = find_run(dataset, number)
-    context = {"dataset": dataset, "run": run, "figures": figures(run)}
+    context: dict[str, Any] = {"dataset": dataset, "run": run, "figures": figures(run)}
+    if run.result:
+        context["diagnosis"] = diagnose(run)
+    if run.record:
+        context["insight"] = insight = insight_into(run)
+        context["mistakes"] = Paginator(insight.mistakes, 25).get_page(request.GET.get("page"))
+        others = published_runs(dataset, reverse=run.reverse).exclude(record="").exclude(pk=run.pk)
+        numbers = others.values_list("number", flat=True)
+        context["others"] = sorted(numbers, key=lambda other: (other > number, -other))
     return render(request, "trainer/run.html", context)

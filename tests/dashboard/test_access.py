@@ -25,6 +25,8 @@ NEEDS = {
         GET:/runs GET:/runs/1
         page:/playground/ page:/models/ page:/requests/ POST:/predict POST:/predict/report
         GET:/models GET:/runs/1/trial GET:/requests GET:/drift
+        page:/runs/1/attention/ page:/runs/1/compare/
+        GET:/runs/1/insight GET:/runs/1/compare/1 POST:/runs/1/attention
     """,
     "owner": """
         page:/settings/ page:/settings/people/ page:/people/1/remove/ page:/settings/pay/

@@ -19,6 +19,10 @@ class Change:
     after: Answered
 
     @property
+    def both(self) -> tuple[Answered, Answered]:
+        return self.before, self.after
+
+    @property
     def gain(self) -> float:
         return self.after.score - self.before.score
 

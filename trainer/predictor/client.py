@@ -38,6 +38,10 @@ def predict(model: str, inputs: list[str], n_best: int) -> list[list[Answer]]:
     return [[Answer(*answer) for answer in answers] for answers in found]
 
 
+def explain(model: str, input: str, output: str | None) -> dict[str, Any]:
+    return dict(_ask("explain", model=model, input=input, output=output))
+
+
 def warm_up(model: str) -> None:
     """Have it loaded before its first request, without waiting for that."""
 

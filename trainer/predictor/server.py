@@ -16,6 +16,7 @@ from trainer.predictor.shelf import Loaded, loaded
 VERBS: dict[str, Callable[..., Any]] = {
     "/load": lambda model: None,
     "/predict": Loaded.predict,
+    "/explain": Loaded.explain,
 }
 
 

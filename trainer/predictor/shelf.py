@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from django.conf import settings
 
@@ -13,6 +14,7 @@ from trainer.files import local_folder
 from trainer.predictor.client import MOST_SECONDS, Answer
 
 PER_TURN = {"scratch": 512, "pretrained": 8}  # inputs, so that a bulk request holds up no other
+MOST_ROWS, MOST_COLUMNS = 100, 120  # of a heat map
 log = logging.getLogger(__name__)
 
 
@@ -34,6 +36,22 @@ class Loaded:
             for text, answers in zip(part, turn.result(), strict=True):
                 found[text] = [Answer(a.text, a.confidence, a.truncated) for a in answers]
         return [found[text] for text in inputs]
+
+    def explain(self, input: str, output: str | None) -> dict[str, Any]:
+        if output is None:
+            output = self.predict([input], 1)[0][0].output
+        why = self._thread.submit(self.model.result().explain, input, output).result()
+        rows = why.attention[:MOST_ROWS]
+        peaks = [max(column) for column in zip(*rows, strict=True)]
+        columns = sorted(sorted(range(len(peaks)), key=lambda i: -peaks[i])[:MOST_COLUMNS])
+        return {
+            "output": output,
+            "input_symbols": [why.input_symbols[i] for i in columns],
+            "symbols": why.symbols[:MOST_ROWS],
+            "probabilities": why.probabilities[:MOST_ROWS],
+            "attention": [[round(row[i], 3) for i in columns] for row in rows],
+            "is_cut": len(why.symbols) > MOST_ROWS or len(peaks) > MOST_COLUMNS,
+        }
 
 
 _shelf: dict[str, Loaded] = {}  # the least recently used first

@@ -32,6 +32,12 @@ def loss_chart(run: Run) -> dict[str, Any]:
 
 
 @register.inclusion_tag("parts/chart.html")
+def validation_chart(run: Run) -> dict[str, Any]:
+    points = [Point(point["step"], 100 * point["validation_accuracy"]) for point in run.curve]
+    return _chart("Percent right by training step", {"validation": points}, unit="step", lowest=0)
+
+
+@register.inclusion_tag("parts/chart.html")
 def accuracy_chart(runs: Sequence[Run]) -> dict[str, Any]:
     series: dict[str, list[Point]] = {split: [] for split in HELD_OUT}
     for run in reversed(runs):
