@@ -189,6 +189,7 @@ PREDICTOR_URL = os.environ.get("TEACHSET_PREDICTOR_URL", "").rstrip("/")  # `sta
 PREDICTOR_SECRET = os.environ.get("TEACHSET_PREDICTOR_SECRET") or SECRET_KEY
 MODELS_LOADED = int(os.environ.get("TEACHSET_MODELS_LOADED") or 8)
 MODEL_CACHE = HOME / "model-cache"  # unused while files are stored locally
+PRIVATE_WEBHOOKS = os.environ.get("TEACHSET_PRIVATE_WEBHOOKS") == "1"
 
 # Background work
 
@@ -199,6 +200,7 @@ JOB_HANDLERS = {
     "seal": "curation.actions.snapshots.seal_version",
     "report": "curation.actions.reports.write_report",
     "train": "trainer.training.train",
+    "webhooks": "trainer.publishing.webhooks.deliver_due",
 }
 DUE_CHECKS = [
     "jobs.actions.sweep",
@@ -206,6 +208,8 @@ DUE_CHECKS = [
     "jobs.mail.start_sending",
     "trainer.actions.start_due_runs",
     "trainer.serving.request_log.tend_logs",
+    "trainer.publishing.actions.announce_runs",
+    "trainer.publishing.webhooks.start_delivering",
     "curation.actions.discarding.clear_abandoned",
 ]
 

@@ -88,6 +88,7 @@ class CancelRun(DatasetRoute):
 
 
 urlpatterns = [
+    path("", include("trainer.publishing.api")),
     path("datasets/<slug:slug>/", include("trainer.serving.api")),
     path("datasets/<slug:slug>/runs/<int:number>/", include("trainer.insight.api")),
     path("datasets/<slug:slug>/plan", DatasetPlan.as_view()),

@@ -37,6 +37,14 @@ class Figure:
         return "–".join(map(self.format, self.interval or ())).replace("%–", "–")
 
     @property
+    def baseline(self) -> float:
+        return max(self.baselines.values(), default=0)
+
+    @property
+    def best_baseline(self) -> str:
+        return self.format(self.baseline) if self.baselines else ""
+
+    @property
     def compared(self) -> list[str]:
         return [f"{name}: {self.format(value)}" for name, value in self.baselines.items()]
 
@@ -57,7 +65,7 @@ def headline(run: Run) -> list[Figure]:
 def beats_baseline(run: Run) -> bool | None:
     """On validation. None: too few examples to say."""
     found = headline(run)[0]
-    return None if found.value is None else found.value > max(found.baselines.values(), default=0)
+    return None if found.value is None else found.value > found.baseline
 
 
 def figures(run: Run) -> list[Figure]:

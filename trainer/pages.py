@@ -10,24 +10,26 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from curation.forms import refusals_on
+from curation.models import Dataset
 
 
 def settings_page(
     request: HttpRequest,
+    dataset: Dataset,
     template: str,
     form_class: type[forms.BaseForm],
     current: Any,
     action: Callable[..., object],
     **context: Any,
 ) -> HttpResponse:
-    """A form for `current`, a dataset's row of settings, which `action` saves."""
+    """A form for `current`, the dataset's row of settings, which `action` saves."""
     form = form_class(request.POST or None, initial=model_to_dict(current))
     if form.is_valid():
         with refusals_on(form):
-            action(current.dataset, **form.cleaned_data)
+            action(dataset, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(request.path)
-    context |= {"dataset": current.dataset, "form": form, "current": current}
+    context |= {"dataset": dataset, "form": form, "current": current}
     return render(request, f"trainer/{template}.html", context)
 
 

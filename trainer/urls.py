@@ -3,6 +3,7 @@ from django.urls import include, path
 from trainer import views
 
 urlpatterns = [
+    path("", include("trainer.publishing.views")),
     path("d/<slug:slug>/", include("trainer.serving.views")),
     path("d/<slug:slug>/runs/<int:number>/", include("trainer.insight.views")),
     path("d/<slug:slug>/settings/training/", views.training_settings, name="training"),

@@ -27,7 +27,7 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @dataset_page(Role.OWNER)
 def training_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    return settings_page(request, "settings", PlanForm, plan_of(dataset), set_plan)
+    return settings_page(request, dataset, "settings", PlanForm, plan_of(dataset), set_plan)
 
 
 @require_POST

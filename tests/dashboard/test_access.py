@@ -48,6 +48,8 @@ NEEDS = {
         page:/fairness/ page:/fairness/top-ups/ GET:/fairness POST:/top-ups
         page:/settings/serving/ page:/runs/1/serve/ page:/runs/1/end-trial/ page:/runs/1/model/
         GET:/serving PATCH:/serving POST:/runs/1/serve DELETE:/runs/1/trial GET:/runs/1/model
+        page:/settings/publishing/ page:/settings/publishing/ping/
+        GET:/publication PATCH:/publication GET:/deliveries POST:/deliveries
         page:/people/1/role/ page:/invitations/ page:/invitations/1/revoke/ page:/sign-up/
         PATCH:/members/1 GET:/invitations POST:/invitations DELETE:/invitations/1
     """,

@@ -1,8 +1,11 @@
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import trainer.models.publishing
 import trainer.models.runs
 
 
@@ -15,6 +18,38 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("message_id", models.UUIDField(default=uuid.uuid4)),
+                ("event", models.CharField(max_length=20)),
+                ("body", models.TextField()),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("outcome", models.TextField(blank=True)),
+                ("is_delivered", models.BooleanField(default=False)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="deliveries",
+                        to="curation.dataset",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Plan",
             fields=[
@@ -99,6 +134,69 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "is_public",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Anyone can then see the dataset's name, size and figures, and use the badge.",
+                        verbose_name="make the results page public",
+                    ),
+                ),
+                (
+                    "shows_examples",
+                    models.BooleanField(
+                        default=False, verbose_name="show ten training examples on it"
+                    ),
+                ),
+                (
+                    "shows_people",
+                    models.BooleanField(
+                        default=False, verbose_name="credit contributors on it, by pseudonym"
+                    ),
+                ),
+                (
+                    "mail",
+                    models.CharField(
+                        choices=[
+                            ("always", "When a run finishes or fails"),
+                            ("failed", "Only when a run fails"),
+                            ("never", "Never"),
+                        ],
+                        default="always",
+                        max_length=10,
+                        verbose_name="e-mail the owners",
+                    ),
+                ),
+                (
+                    "webhook_url",
+                    models.CharField(
+                        blank=True,
+                        help_text="Gets a signed POST when a run finishes or fails.",
+                        max_length=1000,
+                        validators=[trainer.models.publishing.validate_webhook],
+                        verbose_name="webhook",
+                    ),
+                ),
+                ("webhook_secret", models.CharField(blank=True, max_length=60)),
+                (
+                    "dataset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="publication",
+                        to="curation.dataset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -143,6 +241,7 @@ class Migration(migrations.Migration):
                 ("record", models.CharField(blank=True, max_length=200)),
                 ("is_cleared", models.BooleanField(default=False)),
                 ("verdict", models.TextField(blank=True)),
+                ("is_announced", models.BooleanField(default=False)),
                 (
                     "dataset",
                     models.ForeignKey(
@@ -365,6 +464,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("is_announced", False)), fields=["id"], name="unannounced"
+            ),
         ),
         migrations.AddConstraint(
             model_name="run",

@@ -99,8 +99,12 @@ class Run(models.Model):
 
     is_cleared = models.BooleanField(default=False)  # no worse than what was served, or served
     verdict = models.TextField(blank=True)  # why it was served, or not
+    is_announced = models.BooleanField(default=False)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(is_announced=False), name="unannounced")
+        ]
         constraints = [models.UniqueConstraint(fields=["dataset", "number"], name="run_number")]
 
     def __str__(self) -> str:

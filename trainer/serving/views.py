@@ -94,7 +94,9 @@ def requests(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @dataset_page(Role.OWNER)
 def serving_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     serving = queries.serving_of(dataset)
-    return settings_page(request, "serving/settings", ServingForm, serving, actions.set_serving)
+    return settings_page(
+        request, dataset, "serving/settings", ServingForm, serving, actions.set_serving
+    )
 
 
 urlpatterns = [

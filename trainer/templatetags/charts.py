@@ -38,13 +38,15 @@ def validation_chart(run: Run) -> dict[str, Any]:
 
 
 @register.inclusion_tag("parts/chart.html")
-def accuracy_chart(runs: Sequence[Run]) -> dict[str, Any]:
-    series: dict[str, list[Point]] = {split: [] for split in HELD_OUT}
+def accuracy_chart(runs: Sequence[Run], *, with_baseline: bool = False) -> dict[str, Any]:
+    series: dict[str, list[Point]] = {split: [] for split in (*HELD_OUT, "baseline")}
     for run in reversed(runs):
         for found in headline(run):
             if found.value is not None:
                 interval = [100 * bound for bound in found.interval or ()]
                 series[found.split].append(Point(run.number, 100 * found.value, interval))
+                if with_baseline and found.split == "test":
+                    series["baseline"].append(Point(run.number, 100 * found.baseline))
     return _chart("Held-out results by run, with 95% intervals", series, unit="run")
 
 
@@ -60,7 +62,7 @@ def _chart(
 
     def across(x: float, line: int = 0) -> float:
         share = (x - first) / (last - first) if last > first else 0.5
-        apart = 8 * line - 4 if points[0].interval else 0  # so that intervals do not overlap
+        apart = 8 * line - 4 if points[0].interval and line < 2 else 0  # or intervals overlap
         return round(LEFT + 20 + share * (RIGHT - LEFT - 40) + apart, 1)
 
     def up(y: float) -> float:
