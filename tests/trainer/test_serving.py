@@ -19,6 +19,7 @@ from tests.team import Api, browser_of
 from tests.trainer.conftest import ROWS
 from trainer import files
 from trainer.engine.errors import EngineError
+from trainer.insight.records import answers_of
 from trainer.queries import served_run
 
 UNSEEN = sorted(set(map(str, range(1000, 1100))) - {row["input"] for row in ROWS})
@@ -152,3 +153,15 @@ def test_models_in_a_storage_without_paths_are_served_from_a_bounded_cache(
             default_storage.save(f"models/{name}/inner/file", ContentFile(b"weights"))
             assert (files.local_folder(f"models/{name}") / "inner/file").read_bytes() == b"weights"
         assert sorted(path.name for path in cache.iterdir()) == ["models-a", "models-b"]
+
+
+@sqlite_only
+def test_a_reverse_model_is_served_and_judged_apart_from_the_other(models, predictor):
+    asked = ROWS[500]
+    models.team.load(("the same", asked["output"], "train"))
+    run = models.train(reverse=True)
+    assert models.ask(asked["output"], reverse=True)["run"] == 1
+    models.ask(asked["input"], expect=409)
+    [answer] = [each for each in answers_of(run) if each.input == asked["output"]]
+    assert set(answer.accepted) == {asked["input"], "the same"}
+    models.call("POST", "runs/1/attention", {"input": ROWS[501]["output"]}, expect=400)
