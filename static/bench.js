@@ -18,7 +18,7 @@ const shortcutOf = ({ key, code }) => (/^\w$/.test(key) ? key : code.replace(/^(
 
 function moveTo(field) {
   field.closest("details")?.setAttribute("open", "");
-  field.focus();
+  field.focus({ preventScroll: field.matches("form") });
   if (isTyping(field)) field.setSelectionRange(field.value.length, field.value.length);
 }
 
@@ -69,8 +69,9 @@ for (const key of Object.keys(localStorage).filter((key) => key.startsWith("draf
 
 on("input", ({ target }) => {
   if (target.dataset.draft) localStorage[draftKey(target)] = JSON.stringify({ text: target.value, at: Date.now() });
-  if (target.name === "dismissed") htmx.trigger(byId("output"), "recheck");
 });
+
+on("change", ({ target }) => target.closest("#checked") && htmx.trigger(byId("output"), "recheck"));
 
 // Active time. It also keeps the task ours.
 

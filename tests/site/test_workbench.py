@@ -97,6 +97,7 @@ def test_a_statement_is_checked_while_it_is_typed_and_the_reviewer_sees_that(tea
     team.load(STATEMENT)
     page = visit(team.contributor, "/d/roman/work/", width)
     expect(page.get_by_label("Concise version")).to_be_focused()
+    expect(page.get_by_role("button", name="Submit")).to_be_in_viewport()
     page.keyboard.type("Count the paintings of $n$ towers,\n$1 \\le n \\le 10^5$.")
     expect(page.locator(".preview math")).to_have_count(2)
     expect(page.locator("#input mark")).to_have_text("998244353")
