@@ -18,10 +18,15 @@ def grade(standing: Standing, record: Sequence[bool], policy: Policy) -> None:
 
 
 def review_share(record: Sequence[bool], policy: Policy) -> float:
+    return share_to_review(error_rate(record), policy) if len(record) >= policy.proven_after else 1
+
+
+def error_rate(record: Sequence[bool]) -> float:
+    return (record.count(False) + 0.5) / (len(record) + 1)  # Jeffreys: a clean record is not 0
+
+
+def share_to_review(error: float, policy: Policy) -> float:
     """So much that the errors expected in the rest are what the policy tolerates."""
-    if len(record) < policy.proven_after:
-        return 1
-    error = (record.count(False) + 0.5) / (len(record) + 1)  # Jeffreys: a clean record is not 0
     share = max(LEAST_REVIEWED, 1 - policy.tolerated_error / 100 / error)
     return share if share <= WORTH_SAMPLING else 1
 

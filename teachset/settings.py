@@ -204,6 +204,7 @@ JOB_HANDLERS = {
 }
 DUE_CHECKS = [
     "jobs.actions.sweep",
+    "trainer.steering.weighing.triage_new_answers",  # before unreviewed ones are accepted
     "labeling.actions.settling.settle_due",
     "jobs.mail.start_sending",
     "trainer.actions.start_due_runs",

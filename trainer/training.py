@@ -18,9 +18,12 @@ from curation.queries.examples import count_held_out_edits, suspects_of
 from curation.queries.states import accepted_at
 from jobs.lease import Lease
 from labeling.actions.opening import send_to_relabel
+from labeling.actions.ordering import put_first
 from labeling.queries.audits import found_wrong_by_audit
 from labeling.queries.backlog import unfinished_relabels
+from labeling.queries.relabels import last_relabel
 from payments.actions import lock_terms
+from payments.queries import spent_by
 from trainer import files
 from trainer.engine import protocol
 from trainer.gpu import gpu_in_use, sole_use
@@ -31,6 +34,8 @@ from trainer.pruning import prune
 from trainer.queries import plan_of
 from trainer.serving.actions import offer
 from trainer.serving.gate import compare_with_served
+from trainer.steering.candidates import suggest_if_dry
+from trainer.steering.ranking import next_inputs
 
 MOST_CANDIDATES = 20_000
 
@@ -48,12 +53,14 @@ def train(lease: Lease) -> None:
     lease.report(1, "Publishing")
     _publish(lease, run, snapshot)
     prune(run.dataset, reverse=run.reverse)
+    suggest_if_dry(run.dataset)
 
 
 def _take_snapshot(lease: Lease, run: Run) -> Snapshot:
     """Taken when the work begins, so a run that had to queue has the latest examples."""
     with lease.holding():
         run.revised = lock_dataset(run.dataset).revised
+        run.spent = spent_by(run.dataset)
         run.snapshot = snapshot = take_snapshot(run.dataset)
         stopped = run.dataset.runs.filter(result__isnull=True, **run.recipe).exclude(checkpoint="")
         if earlier := stopped.order_by("number").last():
@@ -118,11 +125,15 @@ def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:
     files.store_folder(lease.folder / protocol.MODEL, run.model)
     store_record(run, lease.folder)
     comparison = compare_with_served(run, lease)
+    first = []
     if not run.reverse:  # a reverse run's doubts are about inputs, which nobody relabels
         store_scores(snapshot, _scores(lease.folder))
+        first = next_inputs(run, lease)
     with lease.finishing():
         if not run.reverse:
             run.relabels = _open_relabels(run, lease.folder)
+            run.last_relabel = last_relabel(run.dataset)
+            put_first(run.dataset, first)
         run.save()
         offer(run, comparison)
 

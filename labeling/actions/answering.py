@@ -124,7 +124,8 @@ def _hand_in(
     if submission.judge != Judge.REVIEWERS:  # taking it back must not get it out of review
         submission.judge = _judge(policy, standing, task)
     submission.status, submission.submitted_at = Submission.Status.WAITING, timezone.now()
-    submission.edit = submission.reason = ""
+    submission.edit = submission.reason = submission.flag = ""
+    submission.risk = None
     submission.due_at = {
         Judge.GOLD: submission.submitted_at + flow.GRACE + LONGEST_GOLD_DELAY * random.random(),
         Judge.RECORD: submission.submitted_at + flow.GRACE,
@@ -159,9 +160,14 @@ def _judge(policy: Policy, standing: Standing, task: Task) -> Judge:
         return Judge.PEERS
     is_passed_over = (
         task.example.split == Split.TRAIN  # accuracy is measured on the others
-        and not standing.paused_at
         and random.random() >= standing.review_share
-        # A record says nothing of today's work while the reviewers are far behind.
-        and count_undecided(standing.dataset, standing.user) < NEWCOMER_MOST_WAITING
+        and may_go_unreviewed(standing)
     )
     return Judge.RECORD if is_passed_over else Judge.REVIEWERS
+
+
+def may_go_unreviewed(standing: Standing) -> bool:
+    """A record says nothing of today's work while the reviewers are far behind."""
+    if standing.paused_at:
+        return False
+    return count_undecided(standing.dataset, standing.user) < NEWCOMER_MOST_WAITING

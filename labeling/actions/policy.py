@@ -14,7 +14,7 @@ from labeling import record
 from labeling.actions import flow, verdicts
 from labeling.models import Exemplar, Policy, Standing, Submission, Task
 from labeling.models.quality import MOST_REASONS
-from labeling.queries.quality import exemplars_of, judged_work, policy_of
+from labeling.queries.quality import exemplars_of, policy_of, record_of
 from payments.actions import reserving
 
 MOST_EXEMPLARS = {Exemplar.Use.GOLD: 10_000, Exemplar.Use.WORKED: 10}
@@ -35,8 +35,7 @@ def set_policy(dataset: Dataset, **settings: Any) -> Policy:
             flow.advance(submission.task, policy)
     if changed & {"proven_after", "tolerated_error"}:
         for standing in Standing.objects.filter(dataset=dataset):
-            marks = judged_work(standing).values_list("is_right", flat=True)[: record.REMEMBERED]
-            record.grade(standing, [bool(mark) for mark in marks], policy)
+            record.grade(standing, record_of(standing), policy)
             standing.save()
     return policy
 

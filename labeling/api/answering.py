@@ -18,7 +18,9 @@ from labeling.api.shapes import (
     Timed,
     WarningSerializer,
 )
+from labeling.models import Assignment
 from labeling.queries.quality import policy_of
+from labeling.queries.relabels import suggestion_for
 from labeling.queries.work import is_known_input, open_assignment, open_submission, submissions_of
 from labeling.rules import rule_broken, warnings_about
 from payments.api import Amount, Priced
@@ -31,10 +33,17 @@ class TaskSerializer(AssignmentSerializer):
         allow_null=True,
         help_text="The label to check. Submit it unchanged if it is already correct.",
     )
+    doubts = serializers.JSONField(
+        source="task.doubts", help_text="[start, end) in `current_output`, that the model doubts."
+    )
+    suggestion = serializers.SerializerMethodField(help_text="Where the owner allows it.")
     your_output = serializers.CharField(
         source="revised.output", allow_null=True, help_text="If it was taken back or sent back."
     )
     reason = serializers.CharField(source="revised.reason", allow_null=True)
+
+    def get_suggestion(self, assignment: Assignment) -> str | None:
+        return suggestion_for(assignment.task)
 
 
 class OutputSerializer(serializers.Serializer[Any]):

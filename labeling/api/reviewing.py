@@ -28,6 +28,9 @@ class ReviewTaskSerializer(AssignmentSerializer):
     reason = serializers.CharField(
         source="task.submission.reason", default="", help_text="For the appealed rejection."
     )
+    flag = serializers.CharField(
+        source="task.submission.flag", default="", help_text="Why it looks like gibberish."
+    )
     warnings = serializers.SerializerMethodField()
     dismissed = serializers.ListField(
         source="task.submission.dismissed", child=serializers.CharField(), default=list

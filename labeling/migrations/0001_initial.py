@@ -193,6 +193,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "shows_suggestions",
+                    models.BooleanField(
+                        default=False,
+                        help_text="On relabel tasks. It saves time, but people may copy it unchecked.",
+                        verbose_name="Show the model's suggestion",
+                    ),
+                ),
+                (
                     "pattern",
                     models.CharField(
                         blank=True,
@@ -294,6 +302,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("risk", models.FloatField(null=True)),
+                ("flag", models.TextField(blank=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("edit", models.TextField(blank=True)),
                 ("reason", models.TextField(blank=True)),
@@ -660,6 +670,14 @@ class Migration(migrations.Migration):
             model_name="submission",
             index=models.Index(
                 condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=models.Index(
+                condition=models.Q(("risk", None), ("status", "waiting")),
+                fields=["dataset", "id"],
+                name="untriaged",
             ),
         ),
         migrations.AddConstraint(

@@ -28,6 +28,7 @@ class Policy(models.Model):
         "proven_after",
         "tolerated_error",
         "least_accuracy",
+        "shows_suggestions",
     )
     CHECKS = ("pattern", "alphabet", "shortest", "longest")
     SETTINGS = (*CONTROLS, *CHECKS, "reasons")
@@ -55,6 +56,11 @@ class Policy(models.Model):
     )
     least_accuracy = models.IntegerField(
         **_between(0, 99, 80, "Pause below, % right", "Also the pass mark. 0 pauses nobody.")
+    )
+    shows_suggestions = models.BooleanField(
+        "Show the model's suggestion",
+        default=False,
+        help_text="On relabel tasks. It saves time, but people may copy it unchecked.",
     )
 
     pattern = models.CharField(

@@ -41,6 +41,8 @@ class Submission(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     judge = models.CharField(max_length=10, choices=Judge)
+    risk = models.FloatField(null=True)  # that it is wrong; none until triage. Secret, like `judge`
+    flag = models.TextField(blank=True)  # what a model found odd in it, for reviewers only
     due_at = models.DateTimeField(null=True)  # when it is next settled without anyone's help
     edit = models.TextField(blank=True)  # a reviewer's version of the output
     reason = models.TextField(blank=True)
@@ -59,6 +61,9 @@ class Submission(models.Model):
             models.Index(fields=["author", "dataset", "submitted_at"], name="submission_by_author"),
             models.Index(fields=["dataset", "status", "author"], name="submission_by_status"),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="due"),
+            models.Index(
+                fields=["dataset", "id"], condition=Q(status="waiting", risk=None), name="untriaged"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

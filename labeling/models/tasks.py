@@ -96,6 +96,11 @@ class Task(models.Model):
         return example.output if example and is_shown else None
 
     @property
+    def doubts(self) -> list[list[int]]:
+        """The stretches of `current_output` that the latest model doubts."""
+        return self.example.doubts or [] if self.example and self.current_output else []
+
+    @property
     def replaced_output(self) -> str | None:
         """For the review of a relabel: the label that approval would replace."""
         reviewed = self.submission.task if self.submission else None

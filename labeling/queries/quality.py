@@ -4,6 +4,7 @@ from accounts.models import User
 from curation.models import Dataset, Example, Role, Status
 from fastorm.reads import prepared
 from labeling.models import Assignment, Exemplar, Policy, Standing
+from labeling.record import REMEMBERED
 
 
 @prepared
@@ -54,3 +55,7 @@ def judged_work(standing: Standing) -> QuerySet[Assignment]:
         pk__gt=standing.record_after,
         is_right__isnull=False,
     ).order_by("-id")
+
+
+def record_of(standing: Standing) -> list[bool]:
+    return list(map(bool, judged_work(standing).values_list("is_right", flat=True)[:REMEMBERED]))

@@ -53,6 +53,10 @@ def open_submission(user: User, submission_id: int) -> Submission:
     return get_object_or_404(submissions_of(user), pk=submission_id)
 
 
+def untriaged() -> QuerySet[Submission]:
+    return Submission.objects.filter(status=Submission.Status.WAITING, risk=None)
+
+
 def is_last_answer(submission: Submission) -> bool:
     theirs = Submission.objects.filter(author=submission.author_id, dataset=submission.dataset_id)
     return not theirs.filter(submitted_at__gt=submission.submitted_at).exists()

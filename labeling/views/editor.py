@@ -12,6 +12,7 @@ from curation.validation import check_text
 from labeling.checks import length_ratio, warnings_for
 from labeling.models import Assignment, Policy
 from labeling.queries.quality import policy_of
+from labeling.queries.relabels import suggestion_for
 from labeling.queries.work import open_assignment
 from labeling.rules import rule_broken
 
@@ -40,6 +41,7 @@ def editor_of(
     context: dict[str, Any] = {
         "text": text,
         "earlier": earlier,
+        "suggestion": suggestion_for(task),
         # By its input, so that a draft outlasts its lease.
         "draft": f"{assignment.user_id}:{dataset.key_of(task.input + start).hex()}",
         "broken_rule": text.strip() and rule_broken(policy, text),

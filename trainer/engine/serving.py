@@ -1,7 +1,7 @@
 """A model that is only asked: in the predictor, or by `python -P -m trainer.engine.serving FOLDER`.
 
 That program has the model in FOLDER answer the JSON list of inputs in QUESTIONS, and writes a list
-of outputs to REPLIES. Like a training process, it exits when its stdin closes. Imports no torch.
+of [output, confidence] to REPLIES. It exits when its stdin closes. Imports no torch.
 """
 
 import json
@@ -35,7 +35,7 @@ def load_to_serve(folder: Path) -> "Model":
 
 def _reply(folder: Path) -> None:
     answers = load_to_serve(folder / MODEL).predict(json.loads((folder / QUESTIONS).read_text()))
-    (folder / REPLIES).write_text(json.dumps([best.text for [best] in answers]))
+    (folder / REPLIES).write_text(json.dumps([(a.text, a.confidence) for [a] in answers]))
 
 
 def _exit_with_parent() -> None:

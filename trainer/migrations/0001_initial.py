@@ -124,6 +124,26 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "ranks_inputs",
+                    models.BooleanField(
+                        default=True,
+                        help_text="From the next run on. Otherwise they go in the order of import.",
+                        verbose_name="hand out the most informative inputs first",
+                    ),
+                ),
+                (
+                    "random_percent",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        help_text="They find the mistakes that the model is sure of.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="inputs left to chance, in percent",
+                    ),
+                ),
+                (
                     "dataset",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -233,9 +253,11 @@ class Migration(migrations.Migration):
                 ("pretrained", models.CharField(blank=True, max_length=300)),
                 ("code_version", models.CharField(max_length=40)),
                 ("revised", models.PositiveBigIntegerField()),
+                ("spent", models.BigIntegerField(default=0)),
                 ("curve", models.JSONField(default=list)),
                 ("result", models.JSONField(null=True)),
                 ("relabels", models.PositiveIntegerField(default=0)),
+                ("last_relabel", models.BigIntegerField(default=0)),
                 ("checkpoint", models.CharField(blank=True, max_length=200)),
                 ("model", models.CharField(blank=True, max_length=200)),
                 ("record", models.CharField(blank=True, max_length=200)),
@@ -464,6 +486,45 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Candidate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.BinaryField(unique=True)),
+                ("input", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("added", "Added"),
+                            ("discarded", "Discarded"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["dataset", "state", "id"], name="candidate_by_state")
+                ],
+            },
         ),
         migrations.AddIndex(
             model_name="run",

@@ -37,7 +37,10 @@ class Plan(models.Model):
         STANDARD = "standard"
         THOROUGH = "thorough", "Thorough: longer, for a little more accuracy"
 
-    SETTINGS = ("effort", "pretrained", "after_changes", "cron", "time_zone", "most_relabels")
+    SETTINGS = (
+        "effort", "pretrained", "after_changes", "cron", "time_zone", "most_relabels",
+        "ranks_inputs", "random_percent",
+    )  # fmt: skip
 
     dataset = models.OneToOneField(Dataset, models.PROTECT, related_name="plan")
     effort = models.CharField(max_length=10, choices=Effort, default=Effort.STANDARD)
@@ -68,6 +71,17 @@ class Plan(models.Model):
         validators=[MinValueValidator(0), MaxValueValidator(10_000)],
         help_text="After a run, its suspects fill the queue up to this number. 0 sends none.",
     )
+    ranks_inputs = models.BooleanField(
+        "hand out the most informative inputs first",
+        default=True,
+        help_text="From the next run on. Otherwise they go in the order of import.",
+    )
+    random_percent = models.PositiveSmallIntegerField(
+        "inputs left to chance, in percent",
+        default=10,
+        validators=[MinValueValidator(0), MaxValueValidator(100)],
+        help_text="They find the mistakes that the model is sure of.",
+    )
 
 
 class Run(models.Model):
@@ -89,10 +103,12 @@ class Run(models.Model):
     code_version = models.CharField(max_length=40)
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="runs")
     revised = models.PositiveBigIntegerField()  # dataset.revised at the snapshot
+    spent = models.BigIntegerField(default=0)  # by the dataset, at the snapshot
 
     curve = models.JSONField(default=list)
     result = models.JSONField(null=True)  # engine.protocol.Result, once published
     relabels = models.PositiveIntegerField(default=0)
+    last_relabel = models.BigIntegerField(default=0)  # the id of the last of those tasks
     checkpoint = models.CharField(max_length=200, blank=True)  # names in storage
     model = models.CharField(max_length=200, blank=True)
     record = models.CharField(max_length=200, blank=True)  # a folder; see insight.records

@@ -1,20 +1,15 @@
 """A new model meets the served one, on the validation examples as they are now."""
 
-import json
 import logging
-from collections import deque
 from itertools import accumulate
-from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
 from jobs.lease import Crashed, Lease
-from trainer.engine import protocol, serving
-from trainer.files import local_folder
+from trainer.asking import ask_model
 from trainer.insight.comparison import Comparison
 from trainer.insight.records import answers_of
 from trainer.models import Run
-from trainer.process import engine_events
 
 MOST_CHARACTERS = 200_000  # that the served model reads afresh, on the CPU
 log = logging.getLogger(__name__)
@@ -32,17 +27,8 @@ def compare_with_served(run: Run, lease: Lease) -> Comparison | None:
         sizes = accumulate(map(len, added))
         if asked := [t for t, size in zip(added, sizes, strict=True) if size <= MOST_CHARACTERS]:
             lease.report(1, "Comparing with the served model")
-            predictions |= zip(asked, _ask(slot.served, asked, lease), strict=True)
+            outputs = [output for output, _ in ask_model(slot.served.model, asked, lease)]
+            predictions |= zip(asked, outputs, strict=True)
     except (ValidationError, Crashed, FileNotFoundError) as error:  # no reason to lose this run
         log.warning("%s of %s could not answer: %s", slot.served, run.dataset.slug, error)
     return Comparison.of(slot.served, predictions, run, answers)
-
-
-def _ask(run: Run, inputs: list[str], lease: Lease) -> list[str]:
-    """In a child process, since the `train` command has no predictor."""
-    folder = Path(lease.folder, "served")
-    folder.mkdir()
-    (folder / protocol.MODEL).symlink_to(local_folder(run.model))
-    (folder / serving.QUESTIONS).write_text(json.dumps(inputs))
-    deque(engine_events(folder, lease.check, program=serving.__name__), maxlen=0)
-    return list(json.loads((folder / serving.REPLIES).read_text()))

@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +37,14 @@ class Command(base.DatasetCommand):
         add("--cron", help="also retrain at this time, such as '0 3 * * *'; '' is never")
         add("--time-zone", help="of --cron, such as Europe/Rome")
         add("--most-relabels", type=int, metavar="N", help="relabel tasks open at once")
+        add("--ranks-inputs", action=BooleanOptionalAction, help="the most informative go first")
+        add("--random-percent", type=int, metavar="N", help="of ranked inputs, left to chance")
         for name in Policy.SETTINGS:
             field: Any = Policy._meta.get_field(name)
             hint = f"{field.verbose_name}: {field.help_text}".replace("%", "%%")
-            add(f"--{name.replace('_', '-')}", type=type(field.get_default()), help=hint)
+            kind = type(field.get_default())
+            reading: Any = {"action": BooleanOptionalAction} if kind is bool else {"type": kind}
+            add(f"--{name.replace('_', '-')}", help=hint, **reading)
         add("--guidelines", metavar="TEXT", help="in Markdown")
         add("--licence", help="for the data card, such as cc-by-4.0")
 

@@ -1,0 +1,49 @@
+"""The inputs that wait for an answer. However many there are, only a sample is ever read."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from curation.models import Dataset, Role, Status
+from curation.splits import Split
+from labeling.models import Task
+from labeling.queries.backlog import waiting_tasks
+
+HELD_OUT = (Split.VALIDATION, Split.TEST)
+
+
+class Waiting(NamedTuple):
+    task: int
+    input: str
+
+
+def count_unlabelled(dataset: Dataset, *splits: str) -> int:
+    return sum(dataset.counts.get(split, {}).get(Status.UNLABELLED, 0) for split in splits)
+
+
+def held_out_by_chance(dataset: Dataset, most: int) -> list[int]:
+    """By the salted hash of the input: a random order that is the same after every run."""
+    if not count_unlabelled(dataset, *HELD_OUT):
+        return []
+    tasks = _answer_tasks(dataset).filter(example__split__in=HELD_OUT)
+    return list(tasks.order_by("example__key").values_list("pk", flat=True)[:most])
+
+
+def training_by_chance(dataset: Dataset, most: int, start: bytes) -> list[Waiting]:
+    """In the order of their hashes, from `start` round to it again."""
+    tasks = _answer_tasks(dataset).filter(example__split=Split.TRAIN).order_by("example__key")
+    found = _first(tasks.filter(example__key__gte=start), most)
+    return found + _first(tasks.filter(example__key__lt=start), most - len(found))
+
+
+def newest_for_training(dataset: Dataset, most: int) -> list[Waiting]:
+    return _first(_answer_tasks(dataset).filter(example__split=Split.TRAIN).order_by("-id"), most)
+
+
+def _answer_tasks(dataset: Dataset) -> QuerySet[Task]:
+    tasks = waiting_tasks(dataset, Role.CONTRIBUTOR)
+    return tasks.filter(kind=Task.Kind.ANSWER, is_gold=False)
+
+
+def _first(tasks: QuerySet[Task], most: int) -> list[Waiting]:
+    return list(map(Waiting._make, tasks.values_list("pk", "example__input")[:most]))

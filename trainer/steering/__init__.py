@@ -1,0 +1,1 @@
+"""What a run decides about the work that follows it. See docs/spending-labels.md."""
