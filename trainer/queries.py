@@ -33,6 +33,10 @@ def served_run(dataset: Dataset, *, reverse: bool = False) -> Run:
     return slot_of(dataset, reverse=reverse).served
 
 
+def served_if_any(dataset: Dataset) -> Run | None:
+    return published_runs(dataset).filter(pk__in=dataset.slots.values("served")).first()
+
+
 def slot_of(dataset: Dataset, *, reverse: bool = False) -> Slot:
     # In one query, so that a switch is seen whole or not at all.
     slots = dataset.slots.select_related("served", "trial").defer("served__curve", "trial__curve")

@@ -4,7 +4,7 @@ import json
 import math
 import secrets
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.core.files.storage import default_storage
@@ -51,7 +51,8 @@ def train(lease: Lease) -> None:
     with sole_use(gpu, while_waiting=lambda: lease.report(0, "Waiting for the GPU")):
         _follow_engine(lease, run)
     lease.report(1, "Publishing")
-    _publish(lease, run, snapshot)
+    with _files_dropped_unless_published(run):
+        _publish(lease, run, snapshot)
     prune(run.dataset, reverse=run.reverse)
     suggest_if_dry(run.dataset)
 
@@ -111,6 +112,17 @@ def _keep_checkpoint(lease: Lease, run: Run) -> None:
     finally:
         if outdated:
             default_storage.delete(outdated)
+
+
+@contextmanager
+def _files_dropped_unless_published(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        if run.model and not Run.objects.filter(pk=run.pk, model=run.model).exists():
+            files.delete_folder(run.model)
+            files.delete_folder(run.record)
+        raise
 
 
 def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:

@@ -100,6 +100,7 @@ def test_drift_shows_when_requests_stop_looking_like_the_training_inputs(models,
     new, length, _ = models.call("GET", "drift")["signs"]
     assert (new["has_drifted"], new["detail"], length["has_drifted"]) == (True, "','", True)
     assert "are unlike those" in browser_of(models.team.owner).get("/d/roman/requests/").text
+    assert "have drifted" in browser_of(models.team.owner).get("/d/roman/").text
 
 
 def test_a_large_alphabet_alone_is_not_taken_for_drift():

@@ -12,12 +12,13 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.test import override_settings
 
+from jobs.actions import cancel
 from teachset.model import load
 from teachset.sample.roman import to_roman
 from tests.services import sqlite_only
 from tests.team import Api, browser_of
 from tests.trainer.conftest import ROWS
-from trainer import files
+from trainer import files, training
 from trainer.engine.errors import EngineError
 from trainer.insight.records import answers_of
 from trainer.queries import served_run
@@ -64,6 +65,13 @@ def test_the_served_model_answers_the_validation_examples_that_came_after_it(mod
     served = re.search(r"against (.*)% for run 1, on the same 70 validation", verdict)[1]
     assert float(served) > 80
     assert served_run(models.dataset).number == 1
+
+
+@sqlite_only
+def test_a_run_cancelled_as_it_is_published_leaves_no_files(models, monkeypatch):
+    monkeypatch.setattr(training, "compare_with_served", lambda run, lease: cancel(run.job))
+    assert models.weak().job.state == "cancelled"
+    assert default_storage.listdir("models") == default_storage.listdir("records") == ([], [])
 
 
 @sqlite_only

@@ -14,7 +14,7 @@ from curation.queries.examples import examples_of
 from curation.splits import Split
 from trainer.figures import HELD_OUT
 from trainer.models import Publication, Run
-from trainer.queries import published_runs
+from trainer.queries import published_runs, served_if_any
 
 MOST_RUNS = 100
 MOST_EXAMPLES = 10
@@ -49,11 +49,6 @@ def public_address(page: str, dataset: Dataset) -> str:
 
 def runs_shown(dataset: Dataset) -> list[Run]:
     return list(published_runs(dataset).defer("curve")[:MOST_RUNS])
-
-
-def served_if_any(dataset: Dataset) -> Run | None:
-    slot = dataset.slots.filter(reverse=False).first()
-    return published_runs(dataset).get(pk=slot.served_id) if slot else None
 
 
 def summary_of(run: Run) -> dict[str, Any]:

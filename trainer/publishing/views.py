@@ -14,6 +14,7 @@ from trainer.models import Publication
 from trainer.pages import settings_page
 from trainer.publishing import queries
 from trainer.publishing.actions import ping_webhook, set_publication
+from trainer.queries import served_if_any
 
 LETTER_WIDTH = 6.5  # in the badge, in pixels
 
@@ -53,7 +54,7 @@ def ping(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @require_safe
 def results(request: HttpRequest, name: str) -> HttpResponse:
     publication = queries.open_publication(request.user, name)
-    served = queries.served_if_any(publication.dataset)
+    served = served_if_any(publication.dataset)
     context = {
         "dataset": publication.dataset,
         "is_public": publication.is_public,
@@ -70,7 +71,7 @@ def results(request: HttpRequest, name: str) -> HttpResponse:
 @never_cache  # or GitHub's image proxy would keep an old figure
 def badge(request: HttpRequest, name: str) -> HttpResponse:
     dataset = queries.open_publication(request.user, name).dataset
-    served = queries.served_if_any(dataset)
+    served = served_if_any(dataset)
     label = f"test {LABELS[dataset.traits.measure]}"
     value = str(headline(served)[1]) if served else "no model yet"
     left, right = (round(LETTER_WIDTH * len(text)) + 12 for text in (label, value))

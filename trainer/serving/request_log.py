@@ -26,7 +26,8 @@ from trainer.serving.queries import LATEST
 
 State = LoggedInput.State
 PER_REQUEST = 100  # inputs, at random
-MOST_LOGGED = 10_000
+MOST_LOGGED = 10_000  # and as many reports, which traffic must not push out
+LONGEST = 20_000  # characters of an input
 KEPT_FOR = timedelta(days=30)
 
 
@@ -49,7 +50,7 @@ def log_request(
             state=State.WANTED if serving.is_unsure(answers[i][0].confidence) else State.SURE,
         )
         for i in sorted(random.sample(range(len(inputs)), min(len(inputs), PER_REQUEST)))
-        if inputs[i].strip()
+        if inputs[i].strip() and len(inputs[i]) <= LONGEST
     )
 
 
@@ -61,6 +62,8 @@ def report(serving: Serving, input: str, output: str = "") -> None:
     served_run(dataset)
     check_text(input, "The input")
     check_text(output, "The output", may_be_blank=True)
+    if max(len(input), len(output)) > LONGEST:
+        raise ValidationError(f"A reported text has at most {LONGEST:,} characters.")
     key = dataset.key_of(input)
     if not LoggedInput.objects.filter(dataset=dataset, key=key, confidence=None).exists():
         LoggedInput.objects.create(
@@ -76,7 +79,8 @@ def tend_logs() -> None:
         logged = LoggedInput.objects.filter(dataset=serving.dataset)
         # Those whose task is open stay, since they are what the limit counts.
         spent = logged.exclude(pk__in=_with_open_task(serving.dataset))
-        _keep_latest(spent, MOST_LOGGED if serving.logs_requests else 0)
+        for rows in (spent.filter(confidence=None), spent.exclude(confidence=None)):
+            _keep_latest(rows, MOST_LOGGED if serving.logs_requests else 0)
         if (expired := spent.filter(created_at__lt=timezone.now() - KEPT_FOR)).exists():
             expired.delete()
         if logged.filter(state=State.WANTED).exists() and _room(serving):
