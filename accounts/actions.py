@@ -11,7 +11,7 @@ from knox.models import AuthToken
 
 from accounts import letters
 from accounts.links import confirmation_tokens
-from accounts.models import READABLE, User
+from accounts.models import CLOSED_DOMAIN, READABLE, User
 from accounts.queries import setup_code, site_lacks_owner
 from accounts.throttle import count_attempt
 
@@ -133,6 +133,8 @@ def _address(email: str) -> str:
     if len(email) > LONGEST_EMAIL:
         raise ValidationError(f"An e-mail address has at most {LONGEST_EMAIL} characters.")
     validate_email(email)
+    if email.endswith(f"@{CLOSED_DOMAIN}"):
+        raise ValidationError("That address stands for a closed account.")
     return email
 
 

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+CLOSED_DOMAIN = "closed.invalid"  # of the address that a closed account is left with
 READABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # no two look alike
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation.views import datasets, insight, joining, people
+from curation.views import datasets, insight, joining, log, people
 
 urlpatterns = [
     path("new/", datasets.new_dataset, name="new-dataset"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("d/<slug:slug>/invitations/", people.invite, name="invite"),
     path("d/<slug:slug>/invitations/<int:id>/revoke/", people.revoke_invitation, name="uninvite"),
     path("d/<slug:slug>/sign-up/", people.set_sign_up, name="set-sign-up"),
+    path("d/<slug:slug>/settings/log/", log.audit_log, name="log"),
     path("invitation/<str:code>/", joining.invitation, name="invitation"),
     path("join/", joining.choose_dataset, name="open-datasets"),
     path("join/<slug:name>/", joining.open_sign_up, name="join"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.views import earnings, examples, fairness, files, overview, spending
+from dashboard.views import earnings, examples, fairness, files, overview, privacy, spending
 
 dataset_pages = [
     path("", overview.overview, name="overview"),
@@ -23,5 +23,7 @@ urlpatterns = [
     path("", overview.home, name="home"),
     path("spending/", spending.all_spending, name="all-spending"),
     path("earnings/", earnings.earnings, name="earnings"),
+    path("account/data/", privacy.download, name="my-data"),
+    path("account/close/", privacy.close, name="close-account"),
     path("d/<slug:slug>/", include(dataset_pages)),
 ]

@@ -3,8 +3,12 @@
 import logging
 from contextlib import suppress
 from datetime import timedelta
+from email import message_from_bytes
+from pathlib import Path
 
+from django.conf import settings
 from django.core.mail import send_mail
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -19,9 +23,24 @@ log = logging.getLogger(__name__)
 
 def send_later(address: str, subject: str, body: str) -> None:
     """Record a plain-text mail. It is sent only if the caller's transaction commits."""
+    if address.endswith(".invalid"):  # as that of a closed account
+        return
     line = " ".join(subject.split())
     line = line if len(line) <= 200 else line[:199] + "…"
     Mail.objects.create(address=address, subject=line, body=body)
+
+
+def forget_mail(address: str) -> None:
+    """What waits for this address: in the outbox, and in files on a site without a mail server."""
+    Mail.objects.filter(address=address).delete()
+    if not settings.SENDS_MAIL:
+        transaction.on_commit(lambda: _delete_files_for(address))
+
+
+def _delete_files_for(address: str) -> None:
+    for file in Path(settings.EMAIL_FILE_PATH).glob("*.log"):
+        if message_from_bytes(file.read_bytes()).get("To", "").strip() == address:
+            file.unlink()
 
 
 def start_sending() -> None:

@@ -8,8 +8,9 @@ from accounts.actions import find_or_add_user, void_welcome_links
 from accounts.letters import send_welcome
 from accounts.models import User
 from curation.access import may_create_datasets
+from curation.actions.recording import record, record_role
 from curation.kinds import Kind
-from curation.models import Dataset, Membership, Role
+from curation.models import Dataset, Entry, Membership, Role
 from curation.queries.imports import is_importing
 from curation.queries.joining import invitations_to
 from curation.validation import save_checked
@@ -47,17 +48,26 @@ def create_dataset(
     except IntegrityError:
         raise ValidationError(f"There is already a dataset “{slug}”.", code="conflict") from None
     if owner:
-        dataset.memberships.update_or_create(user=owner, defaults={"role": Role.OWNER})
+        member, _ = dataset.memberships.update_or_create(user=owner, defaults={"role": Role.OWNER})
+        record_role(member, owner, "Made the dataset, and became owner")
         dataset.role = Role.OWNER
     return dataset
 
 
-def describe_dataset(dataset: Dataset, **details: str | bool) -> None:
+@transaction.atomic
+def describe_dataset(
+    dataset: Dataset, author: User | None = None, /, **details: str | bool
+) -> None:
+    was_open = dataset.is_open
     save_checked(dataset, **details)
+    if dataset.is_open != was_open:
+        record(dataset, author, Entry.Topic.ROLE, f"Sign-up {'closed' if was_open else 'opened'}")
 
 
 @transaction.atomic
-def add_member(dataset: Dataset, email: str, role: str = "") -> Membership:
+def add_member(
+    dataset: Dataset, email: str, role: str = "", author: User | None = None
+) -> Membership:
     """Give this address's holder the role: by default the one they have, or else contributor."""
     lock_dataset(dataset)
     user, _ = find_or_add_user(email)
@@ -69,10 +79,11 @@ def add_member(dataset: Dataset, email: str, role: str = "") -> Membership:
             code="conflict",
         )
     if membership := dataset.memberships.filter(user=user).first():
-        change_role(membership, role or membership.role)
+        change_role(membership, role or membership.role, author)
         return membership
     membership = Membership(dataset=dataset, user=user)
     save_checked(membership, role=role or Role.CONTRIBUTOR)
+    record_role(membership, author, f"Added as {membership.role}")
     void_welcome_links(user)  # whoever holds one must not get into this dataset by it
     if settings.SENDS_MAIL and not user.is_simulated:
         send_welcome(user, f"You are now {membership.role} of “{dataset.name}” on Teachset")
@@ -80,21 +91,25 @@ def add_member(dataset: Dataset, email: str, role: str = "") -> Membership:
 
 
 @transaction.atomic
-def change_role(membership: Membership, role: str) -> int:
+def change_role(membership: Membership, role: str, author: User | None = None) -> int:
     """Returns how many invitations that revokes."""
     lock_dataset(membership.dataset)
     membership.refresh_from_db(fields=["role", "invitation"])
     is_lower = role in Role.values[: Role.values.index(membership.role)]
     revoked = _take_role(membership) if is_lower else 0
+    before = membership.role
     save_checked(membership, role=role, is_self_joined=False)
+    if role != before:
+        record_role(membership, author, f"Role changed from {before} to {role}")
     return revoked
 
 
 @transaction.atomic
-def remove_member(membership: Membership) -> int:
+def remove_member(membership: Membership, author: User | None = None) -> int:
     """Their work and their earnings stay. Returns how many invitations that revokes."""
     lock_dataset(membership.dataset)
     revoked = _take_role(membership)
+    record_role(membership, author, f"Removed as {membership.role}")
     membership.delete()
     return revoked
 

@@ -11,7 +11,8 @@ from accounts.actions import draft_account, register
 from accounts.models import User
 from accounts.throttle import count_attempt
 from curation.actions.datasets import lock_dataset
-from curation.models import Dataset, Invitation, Membership, Role
+from curation.actions.recording import record, record_role
+from curation.models import Dataset, Entry, Invitation, Membership, Role
 from curation.queries.joining import find_invitation, find_open_dataset, has_role
 from curation.validation import save_checked
 
@@ -19,8 +20,10 @@ USUAL_DAYS, MOST_DAYS = 7, 365
 MOST_SIGN_UPS = 200  # an hour, by one invitation or by one dataset's open sign-up
 
 
+@transaction.atomic
 def invite(
     dataset: Dataset,
+    author: User | None = None,
     *,
     role: str = Role.CONTRIBUTOR,
     days: int = USUAL_DAYS,
@@ -30,12 +33,15 @@ def invite(
         raise ValidationError(f"An invitation lasts from 1 to {MOST_DAYS} days.")
     invitation = Invitation(dataset=dataset, expires_at=timezone.now() + timedelta(days=days))
     save_checked(invitation, role=role, is_single_use=is_single_use)
+    record(dataset, author, Entry.Topic.ROLE, f"Invitation {invitation.pk} made, as {role}")
     return invitation
 
 
-def revoke_invitation(invitation: Invitation) -> None:
+@transaction.atomic
+def revoke_invitation(invitation: Invitation, author: User | None = None) -> None:
     """Those who have joined by it stay."""
     save_checked(invitation, expires_at=timezone.now())
+    record(invitation.dataset, author, Entry.Topic.ROLE, f"Invitation {invitation.pk} revoked")
 
 
 @transaction.atomic
@@ -50,6 +56,7 @@ def accept_invitation(code: str, user: User) -> Dataset:
         raise PermissionDenied("An owner took away your role here. You need a new invitation.")
     save_checked(member, role=invitation.role, is_self_joined=False, invitation=invitation)
     save_checked(invitation, uses=invitation.uses + 1)
+    record_role(member, user, f"Became {member.role} by invitation {invitation.pk}")
     return dataset
 
 
@@ -60,7 +67,8 @@ def join_open_dataset(slug: str, user: User) -> Dataset:
         return dataset
     if dataset.removals.filter(user=user).exists():
         raise PermissionDenied("An owner removed you from this dataset. You need an invitation.")
-    dataset.memberships.create(user=user, is_self_joined=True)
+    member = dataset.memberships.create(user=user, is_self_joined=True)
+    record_role(member, user, "Became contributor by open sign-up")
     return dataset
 
 

@@ -1,3 +1,3 @@
-from curation.api import datasets, people
+from curation.api import datasets, log, people
 
-urlpatterns = [*datasets.urlpatterns, *people.urlpatterns]
+urlpatterns = [*datasets.urlpatterns, *people.urlpatterns, *log.urlpatterns]

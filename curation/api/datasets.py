@@ -89,7 +89,8 @@ class OneDataset(DatasetRoute):
     def patch(self, request: Request, slug: str) -> Response:
         """Change the name, the guidelines or the licence, or open or close sign-up."""
         dataset = self.dataset(Role.OWNER)
-        datasets.describe_dataset(dataset, **self.read(DatasetChangeSerializer, partial=True))
+        details = self.read(DatasetChangeSerializer, partial=True)
+        datasets.describe_dataset(dataset, self.user, **details)
         return self.show(dataset)
 
 

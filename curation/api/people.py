@@ -72,7 +72,8 @@ class Members(DatasetRoute):
     def post(self, request: Request, slug: str) -> Response:
         """Give a role to whoever holds an address. 409 if its account has not confirmed it."""
         dataset, body = self.dataset(Role.OWNER), self.read(MemberSerializer)
-        return self.show(datasets.add_member(dataset, body["user"]["email"], body["role"]))
+        email = body["user"]["email"]
+        return self.show(datasets.add_member(dataset, email, body["role"], self.user))
 
 
 class OneMember(DatasetRoute):
@@ -82,13 +83,14 @@ class OneMember(DatasetRoute):
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Change a member's role."""
         member = get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id)
-        datasets.change_role(member, **self.read(RoleSerializer))
+        datasets.change_role(member, author=self.user, **self.read(RoleSerializer))
         return self.show(member)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:
         """Remove a member, and revoke the links that they knew. Their work and earnings stay."""
-        datasets.remove_member(get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id))
+        member = get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id)
+        datasets.remove_member(member, self.user)
         return Response(status=204)
 
 
@@ -104,14 +106,15 @@ class Invitations(DatasetRoute):
     def post(self, request: Request, slug: str) -> Response:
         """Make a link that gives its holder a role."""
         dataset = self.dataset(Role.OWNER)
-        return self.show(joining.invite(dataset, **self.read(InvitationSerializer)), 201)
+        return self.show(joining.invite(dataset, self.user, **self.read(InvitationSerializer)), 201)
 
 
 class OneInvitation(DatasetRoute):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:
         """Revoke a link. Those who have joined by it stay."""
-        joining.revoke_invitation(get_object_or_404(self.dataset(Role.OWNER).invitations, pk=id))
+        invitation = get_object_or_404(self.dataset(Role.OWNER).invitations, pk=id)
+        joining.revoke_invitation(invitation, self.user)
         return Response(status=204)
 
 

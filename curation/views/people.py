@@ -24,7 +24,7 @@ def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = MemberForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            member = datasets.add_member(dataset, **form.cleaned_data)
+            member = datasets.add_member(dataset, author=signed_in(request), **form.cleaned_data)
             return _done(request, dataset, f"{member.user} is now {member.role}.")
     search = request.GET.get("q", "").strip()
     found = members_of(dataset).filter(user__email__contains=search.lower())
@@ -48,7 +48,7 @@ def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @dataset_page(Role.OWNER)
 def change_role(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     member = get_object_or_404(members_of(dataset), pk=id)
-    revoked = datasets.change_role(member, request.POST.get("role", ""))
+    revoked = datasets.change_role(member, request.POST.get("role", ""), signed_in(request))
     return _done(request, dataset, f"{member.user} is now {member.role}.", revoked)
 
 
@@ -57,27 +57,27 @@ def change_role(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse
 def remove_member(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     member = get_object_or_404(members_of(dataset), pk=id)
     news = f"{member.user} is no longer a member. Their earnings stay."
-    return _done(request, dataset, news, datasets.remove_member(member))
+    return _done(request, dataset, news, datasets.remove_member(member, signed_in(request)))
 
 
 @require_POST
 @dataset_page(Role.OWNER)
 def invite(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    joining.invite(dataset, **cleaned(InvitationForm(request.POST)))
+    joining.invite(dataset, signed_in(request), **cleaned(InvitationForm(request.POST)))
     return _done(request, dataset, "The new link is first in the list. Copy it, and pass it on.")
 
 
 @require_POST
 @dataset_page(Role.OWNER)
 def revoke_invitation(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
-    joining.revoke_invitation(get_object_or_404(dataset.invitations, pk=id))
+    joining.revoke_invitation(get_object_or_404(dataset.invitations, pk=id), signed_in(request))
     return _done(request, dataset, "The link no longer works. Those who joined by it stay.")
 
 
 @require_POST
 @dataset_page(Role.OWNER)
 def set_sign_up(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    datasets.describe_dataset(dataset, is_open="open" in request.POST)
+    datasets.describe_dataset(dataset, signed_in(request), is_open="open" in request.POST)
     return _done(request, dataset, f"Sign-up is {'open' if dataset.is_open else 'closed'}.")
 
 

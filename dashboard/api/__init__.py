@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dashboard.api import examples, fairness, files, spending
+from dashboard.api import examples, fairness, files, privacy, spending
 
 dataset_routes = [
     path("examples", examples.Examples.as_view()),
@@ -25,6 +25,8 @@ dataset_routes = [
 
 urlpatterns = [
     path("datasets/<slug:slug>/", include(dataset_routes)),
+    path("me/data", privacy.MyData.as_view()),
+    path("me/close", privacy.CloseAccount.as_view()),
     path("me/spending", spending.AllSpending.as_view()),
     path("me/spending/export", spending.AllAccounts.as_view()),
     path("me/statement", fairness.Statement.as_view()),

@@ -25,7 +25,7 @@ def fairness(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = TargetForm(request.POST or None, initial=terms.as_texts())
     if form.is_valid():
         with refusals_on(form):
-            set_terms(dataset, **form.cleaned_data)
+            set_terms(dataset, signed_in(request), **form.cleaned_data)
             return redirect("fairness", dataset.slug)
     paces = paces_in(dataset, terms)
     workers = workers_in(dataset, terms, paces)

@@ -8,6 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from curation.models import Dataset
 from payments.actions.posting import accounts_for, commit, post, spending_account
+from payments.actions.recording import record_grants
 from payments.actions.reserving import lock_terms
 from payments.models import Account, Terms, Transfer
 from payments.money import parse_amount, with_currency
@@ -74,4 +75,5 @@ def grant(
         )
     commit(terms, total)
     post(transfers)
+    record_grants(terms, transfers)
     return transfers

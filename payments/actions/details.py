@@ -2,9 +2,11 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 
+from accounts.actions import require_password
 from accounts.models import User
 from curation.formats.formula_guard import guard
 from payments.actions.notices import tell_details_changed
+from payments.actions.recording import record_details
 from payments.models import Method, PayoutDetails
 from payments.queries.payouts import details_of
 from payments.texts import one_line
@@ -12,7 +14,6 @@ from payments.texts import one_line
 LONGEST_PAYPAL_ADDRESS = 127
 
 
-@transaction.atomic
 def set_details(user: User, *, method: str, address: str, password: str) -> PayoutDetails:
     """Whoever holds only a session or a token cannot redirect a person's money."""
     if method not in Method.values:
@@ -20,9 +21,12 @@ def set_details(user: User, *, method: str, address: str, password: str) -> Payo
     address = one_line(address, "The address", longest=300)
     if method == Method.PAYPAL:
         _check_paypal(address)
-    if not user.check_password(password):
-        raise ValidationError("That is not your password.")
+    require_password(user, password)
+    return _replace_details(user, method, address)
 
+
+@transaction.atomic
+def _replace_details(user: User, method: str, address: str) -> PayoutDetails:
     User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two changes take turns
     if current := details_of(user):
         if (current.method, current.address) == (method, address):
@@ -31,6 +35,7 @@ def set_details(user: User, *, method: str, address: str, password: str) -> Payo
         current.save(update_fields=["is_current"])
     details = PayoutDetails.objects.create(user=user, method=method, address=address)
     tell_details_changed(details)
+    record_details(user, "Payout details changed")
     return details
 
 

@@ -10,6 +10,7 @@ from curation.bulk import batched
 from curation.models import Dataset
 from payments.actions.notices import tell_payout_failed
 from payments.actions.posting import accounts_for, post
+from payments.actions.recording import record_lines
 from payments.actions.reserving import lock_terms
 from payments.models import Account, Line, Payout, Terms, Transfer
 from payments.queries.payouts import DEFAULT_MINIMUM, last_transfer_in, preview
@@ -91,6 +92,7 @@ def _carry(
     terms: Terms, author: User, lines: Sequence[Line], source: str, state: str, reason: str
 ) -> None:
     """Move each line's amount to the account where a line in this state keeps it."""
+    record_lines(terms, author, lines, state)
     people = [line.user_id for line in lines]
     sources, targets = (accounts_for(terms, kind, people) for kind in (source, _ACCOUNT_OF[state]))
     post(

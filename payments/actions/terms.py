@@ -3,7 +3,9 @@ import re
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from accounts.models import User
 from curation.models import Dataset
+from payments.actions.recording import record_terms
 from payments.actions.reserving import lock_terms
 from payments.models import Terms
 from payments.money import LARGEST, LARGEST_RATE, format_amount, parse_amount
@@ -12,10 +14,10 @@ LONGEST_DAYS = 90
 
 
 @transaction.atomic
-def set_terms(dataset: Dataset, **texts: str) -> Terms:
+def set_terms(dataset: Dataset, author: User | None = None, /, **texts: str) -> Terms:
     """Change those of Terms.AMOUNTS and Terms.DAYS that are given. "" or "none" unsets one."""
     terms = lock_terms(dataset)
-    before = terms.budget
+    before, texts_before = terms.budget, terms.as_texts()
     for name, text in texts.items():
         setattr(terms, name, _parse(name, text.strip()))
     if not terms.affords(0):
@@ -26,6 +28,7 @@ def set_terms(dataset: Dataset, **texts: str) -> Terms:
     if terms.budget is None or terms.budget > (before or 0):
         terms.ran_out_at = None
     terms.save()
+    record_terms(terms, author, texts_before)
     return terms
 
 

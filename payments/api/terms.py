@@ -67,7 +67,7 @@ class DatasetTerms(DatasetRoute):
         """Change some of them. Work that is already claimed keeps its price."""
         dataset, body = self.dataset(Role.OWNER), self.read(TermsSerializer, partial=True)
         texts = {name: "" if value is None else str(value) for name, value in body.items()}
-        return self.show(set_terms(dataset, **texts))
+        return self.show(set_terms(dataset, self.user, **texts))
 
 
 class Balances(DatasetRoute):

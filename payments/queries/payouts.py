@@ -35,6 +35,14 @@ def details_log(user: User) -> QuerySet[PayoutDetails]:
     return PayoutDetails.objects.filter(user=user).order_by("-pk")
 
 
+def datasets_paying(user: User) -> QuerySet[Dataset]:
+    """Those that have paid this person or might, in the order in which to lock them."""
+    paid = Q(pk__in=Account.objects.filter(user=user).values("dataset"))
+    return Dataset.objects.filter(paid | Q(pk__in=user.memberships.values("dataset"))).order_by(
+        "pk"
+    )
+
+
 def last_transfer_in(dataset: Dataset) -> int:
     return int(Transfer.objects.filter(dataset=dataset).aggregate(pk=Max("pk", default=0))["pk"])
 

@@ -23,7 +23,7 @@ def pay_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         with refusals_on(form):
             # The Fairness page sends one rate alone.
             given = {name: form.cleaned_data[name] for name in form.fields if name in request.POST}
-            set_terms(dataset, **given)
+            set_terms(dataset, signed_in(request), **given)
             messages.success(request, "Saved. Work that is already claimed keeps its price.")
             return redirect("pay", dataset.slug)
     context = {"dataset": dataset, "form": form, "terms": terms}

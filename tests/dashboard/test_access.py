@@ -50,6 +50,7 @@ NEEDS = {
         GET:/serving PATCH:/serving POST:/runs/1/serve DELETE:/runs/1/trial GET:/runs/1/model
         page:/settings/publishing/ page:/settings/publishing/ping/
         GET:/publication PATCH:/publication GET:/deliveries POST:/deliveries
+        page:/settings/log/ GET:/log
         page:/people/1/role/ page:/invitations/ page:/invitations/1/revoke/ page:/sign-up/
         PATCH:/members/1 GET:/invitations POST:/invitations DELETE:/invitations/1
     """,

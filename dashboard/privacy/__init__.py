@@ -1,0 +1,1 @@
+"""A person's own data, in every app: downloading it, and closing their account."""
