@@ -1,6 +1,6 @@
 """What a spammer with many accounts earns on an open site, beside one honest person.
 
-python -m benchmarks.pay.spammer [--accounts 20] [--a-day 50] [--days 30] [--seed 0]
+python -m benchmarks.pay.spammer [--accounts 20] [--a-day 20] [--days 30] [--seed 0]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from benchmarks.pay.here import site_in_this_process
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("accounts", 20), ("a-day", 50), ("days", 30), ("seed", 0)):
+    for name, default in (("accounts", 20), ("a-day", 20), ("days", 30), ("seed", 0)):
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
 

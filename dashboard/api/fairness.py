@@ -85,7 +85,7 @@ class MyHours(DatasetRoute):
     serializer_class = HoursSerializer
 
     def get(self, request: Request, slug: str) -> Response:
-        """Your real hourly rate, over your latest 1,000 answers and 1,000 reviews."""
+        """Your real hourly rate, over your latest 500 answers and 500 reviews."""
         return self.show(hours_of(self.user, self.dataset(Role.CONTRIBUTOR)))
 
 

@@ -12,7 +12,8 @@ from payments.models import Account, Transfer
 from payments.money import rounded
 
 HOUR = 3600
-LATEST_TASKS = 1000  # for a person's own page, which must stay quick after years of work
+ROLES = (Role.CONTRIBUTOR, Role.REVIEWER)
+LATEST_TASKS = 500  # for a person's own page, which must stay quick after years of work
 
 # Of a finished assignment; see Submission.is_paid.
 IS_PAID = (
@@ -21,6 +22,7 @@ IS_PAID = (
     | Q(submission__status__in=["approved", "outvoted"])
 )
 IS_REJECTED = Q(submission__status__in=["rejected", "appealed"], submission__keeps_pay=False)
+IS_COUNTED = Q(state="finished") & (IS_PAID | (IS_REJECTED & Q(submission__is_spam=False)))
 
 
 @dataclass
@@ -38,8 +40,7 @@ class Hours:
 
 def decided_work(dataset: Dataset) -> QuerySet[Assignment]:
     """Rejected work counts, and spam does not."""
-    finished = Assignment.objects.filter(dataset=dataset, state=Assignment.State.FINISHED)
-    return finished.filter(IS_PAID | (IS_REJECTED & Q(submission__is_spam=False)))
+    return Assignment.objects.filter(IS_COUNTED, dataset=dataset)
 
 
 def sums() -> dict[str, Any]:
@@ -66,9 +67,11 @@ def paid_datasets_with(user: User) -> list[Dataset]:
 
 def hours_of(user: User, dataset: Dataset) -> Hours:
     """Over their latest answers and their latest reviews."""
-    theirs = Assignment.objects.filter(user=user, dataset=dataset).order_by("-pk").values("pk")
-    answers, reviews = (theirs.filter(role=role)[:LATEST_TASKS] for role in Role.values[:2])
-    work = decided_work(dataset).filter(Q(pk__in=answers) | Q(pk__in=reviews))
+    theirs = Assignment.objects.filter(user=user, dataset=dataset).order_by("-pk")
+    ids = theirs.values_list("pk", flat=True)
+    latest = [pk for role in ROLES for pk in ids.filter(role=role)[:LATEST_TASKS]]
+    # By their ids alone: with the dataset in the query, SQLite reads all of its assignments.
+    work = Assignment.objects.filter(IS_COUNTED, pk__in=latest)
     found = work.aggregate(**sums(), since=Min("claimed_at"))
     since, topped_up = found.pop("since"), 0
     if since:

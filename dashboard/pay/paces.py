@@ -44,7 +44,7 @@ class Pace:
 
 
 def paces_in(dataset: Dataset, terms: Terms) -> list[Pace]:
-    work = decided_work(dataset).filter(seconds__gt=0).order_by("-pk")
+    work = decided_work(dataset).filter(seconds__gt=0).order_by("-expires_at")  # which is indexed
     is_paid = ExpressionWrapper(IS_PAID, BooleanField())
     rows = work.values_list("role", "task__kind", "user", "seconds", "price", is_paid)[:SAMPLE]
     done: dict[str, dict[int, list[tuple[float, int, bool]]]] = {}
