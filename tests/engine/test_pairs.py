@@ -10,7 +10,8 @@ from benchmarks.engine.roman import numeral
 from tests.engine.runs import nonsense, numerals, rows_of, train
 from trainer.engine import protocol
 from trainer.engine.errors import EngineError
-from trainer.engine.models import MANIFEST, load
+from trainer.engine.models import MANIFEST, load, save
+from trainer.engine.scratch.precedents import Precedents
 
 PLANTED = {700: "wrong symbol", 701: "another answer", 702: "cut off"}
 HUGE_HELD_OUT, HUGE = 100, 900
@@ -112,6 +113,14 @@ def test_a_model_folder_holds_only_safetensors_and_json(roman):
     }
 
 
+def test_a_saved_model_keeps_its_precedents(roman, tmp_path):
+    model = load(roman.folder / protocol.MODEL)
+    [[_, runner_up]] = model.predict(["1987"], n_best=2)
+    model.precedents = Precedents(["1987?"], [runner_up.text], weight=30)
+    save(model, tmp_path / "model")
+    assert load(tmp_path / "model").predict(["1987"], n_best=2)[0][0].text == runner_up.text
+
+
 def test_a_missing_damaged_or_newer_model_is_a_clear_failure(roman, tmp_path):
     with pytest.raises(EngineError, match="no usable model"):
         load(tmp_path)
@@ -155,3 +164,5 @@ def test_a_task_that_the_first_scout_fails_goes_to_the_cursor(tmp_path):
     outcome = train(tmp_path, rows_of(pairs, validation=40, test=50), effort="standard")
     assert outcome.result["test"]["accuracy"] >= 0.9
     assert load(tmp_path / protocol.MODEL).shape.cursor
+    curves = [point["step"] for point in outcome.of_kind("curve")].count(1)
+    assert curves > 1  # the failed scout's was told while it trained, and then replaced

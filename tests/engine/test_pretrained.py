@@ -66,6 +66,13 @@ def test_answers_do_not_depend_on_the_batch_or_on_n_best(model):
         assert answers[0].confidence == pytest.approx(alone.confidence, rel=1e-3)
 
 
+def test_the_reward_for_length_is_no_part_of_the_confidence(model):
+    [[best]] = model.predict(["the story abc"])
+    assert model.task.beams > 1
+    chances = model.explain("the story abc", best.text).probabilities
+    assert best.confidence == pytest.approx(np.prod(chances), rel=1e-3)
+
+
 def test_it_explains_each_symbol(model):
     explanation = model.explain("the story abc", MATHS)
     assert min(explanation.probabilities) > 0.5

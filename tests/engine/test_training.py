@@ -66,7 +66,7 @@ def eager_checkpoints(monkeypatch):
     monkeypatch.setattr(checkpoint.Checkpoint, "due", True)
 
 
-@pytest.mark.parametrize("checkpoints", [2, 4], ids=["in the first round", "in a later round"])
+@pytest.mark.parametrize("checkpoints", [3, 6], ids=["in the first round", "in a later round"])
 def test_a_killed_run_resumes_to_the_very_same_result(tmp_path, eager_checkpoints, checkpoints):
     expected, all_ticks = train(tmp_path / "whole")
     with pytest.raises(Killed):
@@ -75,7 +75,7 @@ def test_a_killed_run_resumes_to_the_very_same_result(tmp_path, eager_checkpoint
     resumed, ticks = train(tmp_path / "killed", events.append)
     assert torch.equal(resumed, expected)
     assert len(ticks) < 0.8 * len(all_ticks)
-    assert [event["step"] for event in events if event["event"] == "curve"] == [2, 4, 6]
+    assert [event["step"] for event in events if event["event"] == "curve"] == [1, 2, 4, 6]
 
 
 def test_a_damaged_checkpoint_or_another_runs_is_ignored(tmp_path, eager_checkpoints):

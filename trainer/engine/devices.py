@@ -20,9 +20,12 @@ def choose_device(wanted: str) -> torch.device:
     return torch.device("cpu")
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the GPU has it. Never float16, in which T5 overflows."""
-    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+def mixed_precision(device: torch.device, *, on_cpu: bool) -> torch.autocast:
+    """bfloat16 where the hardware has it. Never float16, in which T5 overflows."""
+    if device.type == "cuda":
+        enabled = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        enabled = on_cpu and torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
 
 

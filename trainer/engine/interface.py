@@ -12,6 +12,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from trainer.engine.examples import Example
+
 Floats = NDArray[np.float32]
 
 
@@ -69,6 +71,8 @@ class Reading(NamedTuple):
 class Member(nn.Module, ABC):
     """One network of a model."""
 
+    mixed_on_cpu = False  # bfloat16 pays there only for large matrices
+
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
@@ -99,6 +103,10 @@ class Model(ABC):
     def predict(self, inputs: Sequence[str], n_best: int = 1) -> list[list[Answer]]:
         """For each input, from one to `n_best` different answers, the best first."""
 
+    def suggest(self, inputs: Sequence[str]) -> list[list[Answer]]:
+        """One answer each, cheaply enough for all of the training examples."""
+        return self.predict(inputs)
+
     @abstractmethod
     def explain(self, input: str, output: str) -> Explanation:
         """Symbols, their probabilities and attention, for an answer or for any other output."""
@@ -115,7 +123,7 @@ class Model(ABC):
     def spans(self, output: str) -> list[tuple[int, int]]:
         """The characters of `output` that each id of its target stands for."""
 
-    def settle(self, trained: int, pairs: Sequence[Pair]) -> None:
+    def settle(self, trained: int, train: Sequence[Example], validation: Sequence[Example]) -> None:
         """After training: keep the members that were trained, and make any last choice."""
         self.members = self.members[:trained]
 

@@ -42,6 +42,8 @@ class Progress(TypedDict):
 
 
 class CurvePoint(TypedDict):
+    """It replaces the points from its step on: each model that a run tries begins at step 1."""
+
     event: Literal["curve"]
     step: int
     train_loss: float

@@ -16,7 +16,7 @@ from trainer.engine.errors import EngineError
 from trainer.engine.events import Reporter
 from trainer.engine.examples import Example, Splits, read_rows, split_rows
 from trainer.engine.figures import pair_figures, rewrite_figures
-from trainer.engine.interface import Model, Recipe
+from trainer.engine.interface import Answer, Recipe
 from trainer.engine.notices import notices
 from trainer.engine.protocol import HeldOutAnswer, Result, Settings
 from trainer.engine.scouting import Course
@@ -47,29 +47,30 @@ def _run(folder: Path, reporter: Reporter) -> None:
 
     fits, encode = recipe.default.model.fits, recipe.default.model.encode
     usable = [example for example in splits.train if fits(example.input, example.output)]
+    validation = [example for example in splits.validation if fits(example.input, example.output)]
     _require_enough(usable)
     model, trainees = Course(
         pairs=[encode(example.input, example.output) for example in usable],
-        validation=[
-            encode(e.input, e.output) for e in splits.validation if fits(e.input, e.output)
-        ],
+        validation=[encode(example.input, example.output) for example in validation],
         seed=settings.seed % 2**32,
         checkpoint=Checkpoint(folder / protocol.CHECKPOINT, _run_key(folder)),
         reporter=reporter,
     ).train(recipe)
+    model.settle(len(trainees), usable, validation)
     models.save(model, folder / protocol.MODEL)
 
     figures, scoring = KINDS[settings.kind]
     readings = list(zip(*(trainee.readings() for trainee in trainees), strict=True))
-    asked = [*disputed(usable, readings), *splits.validation, *splits.test]
-    stage = reporter.stage("Measuring accuracy and looking for wrong labels", recipe.training_share)
-    answers = _answer(
-        model, {example.input for example in asked}, recipe.default.plan.at_once, stage
-    )
-    _write(folder / protocol.SCORES, score_labels(model, scoring, usable, readings, answers))
+    held_out = [*splits.validation, *splits.test]
+    start, threads = recipe.training_share, recipe.default.plan.at_once
+    halfway = (start + 1) / 2
+    stage = reporter.stage("Looking for wrong labels", start, halfway)
+    suggestions = _answer(model.suggest, disputed(usable, readings), threads, stage)
+    _write(folder / protocol.SCORES, score_labels(model, scoring, usable, readings, suggestions))
+    stage = reporter.stage("Measuring accuracy", halfway)
+    answers = _answer(model.predict, held_out, threads, stage)
     _write(folder / protocol.PREDICTIONS, _held_out_answers(splits, answers))
 
-    held_out = [*splits.validation, *splits.test]
     cut = sum(not fits(example.input, example.output) for example in held_out)
     left_out = len(splits.train) - len(usable)
     result = Result(
@@ -107,13 +108,16 @@ def _recipe(
 
 
 def _answer(
-    model: Model, inputs: set[str], threads: int, progress: Callable[[float], None]
+    predict: Callable[[Sequence[str]], list[list[Answer]]],
+    examples: Sequence[Example],
+    threads: int,
+    progress: Callable[[float], None],
 ) -> dict[str, str]:
-    ordered = sorted(inputs, key=lambda text: (len(text), text))
+    ordered = sorted({example.input for example in examples}, key=lambda text: (len(text), text))
     parts = [ordered[i : i + INPUTS_PER_REPORT] for i in range(0, len(ordered), INPUTS_PER_REPORT)]
     answers: dict[str, str] = {}
     with ThreadPoolExecutor(threads) as pool:
-        for part, found in zip(parts, pool.map(model.predict, parts), strict=True):
+        for part, found in zip(parts, pool.map(predict, parts), strict=True):
             answers |= {text: best.text for text, [best] in zip(part, found, strict=True)}
             progress(len(answers) / len(ordered))
     return answers

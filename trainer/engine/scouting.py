@@ -31,8 +31,6 @@ class Course:
             if design.scout:
                 training = self._scout(design.scout, start=SCOUT_SHARE * len(losses))
                 if training.solved and recipe.scout_may_win:
-                    for point in training.history.curve:
-                        self.reporter.send(point)
                     return design.scout.model, training.trainees
                 loss = training.history.curve[-1]["validation_loss"]
                 losses[design] = loss * DEFAULT_ADVANTAGE if design is default else loss
@@ -48,14 +46,17 @@ class Course:
             on_event=self.reporter.send,
             checkpoint=self.checkpoint,
         ).run()
-        chosen.model.settle(len(trainees), self.validation or self.pairs)
         return chosen.model, trainees
 
     def _scout(self, scout: Design, start: float) -> Training:
         """It takes seconds, so a resumed run simply repeats it."""
-        progress = self.reporter.stage("Training", start, start + SCOUT_SHARE)
         training = Training(
-            scout, self.pairs, self.validation, seed=self.seed, on_progress=progress
+            scout,
+            self.pairs,
+            self.validation,
+            seed=self.seed,
+            on_progress=self.reporter.stage("Training", start, start + SCOUT_SHARE),
+            on_event=self.reporter.send,
         )
         training.run()
         return training

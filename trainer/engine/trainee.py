@@ -92,7 +92,7 @@ class Trainee:
         rng = np.random.default_rng([*self.seed, 1, standing.step])
 
         def learn(pairs: list[Pair]) -> list[float]:
-            with mixed_precision(self.member.device):
+            with mixed_precision(self.member.device, on_cpu=self.member.mixed_on_cpu):
                 objective, cross_entropy = self.member.loss(pairs, rng)
             torch.autograd.backward(objective / self._symbols_per_batch)
             return [cross_entropy.item() / len(pairs)] * len(pairs)

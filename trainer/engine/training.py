@@ -74,8 +74,9 @@ class Training:
         return self.trainees
 
     def _stretch(self, group: list[Trainee], pool: ThreadPoolExecutor) -> None:
-        """Train up to the next check."""
-        until = group[0].standing.step + max(1, self.plan.steps // self.plan.checks)
+        """Train up to the next check. Every curve begins at step 1, to replace a scout's whole."""
+        step, every = group[0].standing.step, max(1, self.plan.steps // self.plan.checks)
+        until = (step // every + 1) * every if step else 1
         list(pool.map(partial(Trainee.advance, until=until, tick=self._tick), group))
 
     def _tick(self) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from trainer.engine.pretrained.network import Network
 
 CAPACITY = {"cpu": 10_000, "cuda": 60_000}
 LONGEST_TOKEN = 30  # characters; no more text than this per symbol is worth tokenizing
+REWARD = 0.2  # nats for each symbol, where beams choose the answer
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Task:
     name: str  # of the model that was fine-tuned
     prompt: str  # goes before each input
     may_repeat: bool  # a phrase, more often than the input does
+    beams: int = 1  # that search for the best answer
 
 
 class FineTuned(Model):
@@ -73,12 +76,11 @@ class FineTuned(Model):
         inner = [(token.start, token.end) for token in self.tokenizer.tokens(output)]
         return [(0, 0)] * len(self._opening) + inner + [(len(output), len(output))]
 
-    @torch.no_grad()
     def predict(self, inputs: Sequence[str], n_best: int = 1) -> list[list[Answer]]:
-        self.members[0].eval()
-        items = [(self.encode(text, "").source, self.fits(text)) for text in inputs]
-        answer = partial(self._answer, n_best=n_best)
-        return self._batcher.map(answer, items, lambda item: n_best * (len(item[0]) + 32))
+        return self._predict(inputs, self.task.beams, n_best)
+
+    def suggest(self, inputs: Sequence[str]) -> list[list[Answer]]:
+        return self._predict(inputs, beams=1, n_best=1)
 
     @torch.no_grad()
     def explain(self, input: str, output: str) -> Explanation:
@@ -93,16 +95,26 @@ class FineTuned(Model):
     def _ids(self, text: str) -> list[int]:
         return self.tokenizer.encode(text[: LONGEST_TOKEN * self.lengths.longest])
 
-    def _answer(self, batch: list[tuple[list[int], bool]], n_best: int) -> list[list[Answer]]:
+    @torch.no_grad()
+    def _predict(self, inputs: Sequence[str], beams: int, n_best: int) -> list[list[Answer]]:
+        self.members[0].eval()
+        items = [(self.encode(text, "").source, self.fits(text)) for text in inputs]
+        answer, widest = partial(self._answer, beams=beams, n_best=n_best), max(beams, n_best)
+        return self._batcher.map(answer, items, lambda item: widest * (len(item[0]) + 32))
+
+    def _answer(
+        self, batch: list[tuple[list[int], bool]], beams: int, n_best: int
+    ) -> list[list[Answer]]:
         sources = [source for source, _ in batch]
         limits = [min(self.lengths.limit(source), self.lengths.longest + 2) for source in sources]
         write = partial(self.members[0].write, sources, limits, may_repeat=self.task.may_repeat)
-        # The greedy answer always leads: a wider search favours short, bland text.
-        searches = [write(width) for width in sorted({1, n_best})]
+        # The narrower search leads, so that the best answer does not depend on `n_best`.
+        widths = sorted({beams, max(beams, n_best)})
+        searches = [write(width, reward=REWARD if beams > 1 else 0.0) for width in widths]
         answers = []
         for (_, fits), limit, *found in zip(batch, limits, *searches, strict=True):
             ranked: dict[str, Answer] = {}
-            for beam in (beam for beams in found for beam in beams):
+            for beam in chain(*found):
                 text = self.tokenizer.decode(beam.symbols)
                 truncated = not fits or len(beam.symbols) >= limit
                 ranked.setdefault(text, Answer(text, math.exp(beam.log_prob), truncated))

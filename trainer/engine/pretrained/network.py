@@ -45,19 +45,30 @@ class Network(Member):
         return self.inner(**sources, decoder_input_ids=history, use_cache=False, **options)
 
     def write(
-        self, sources: list[list[int]], limits: list[int], width: int, *, may_repeat: bool
+        self,
+        sources: list[list[int]],
+        limits: list[int],
+        width: int,
+        *,
+        may_repeat: bool,
+        reward: float,
     ) -> list[list[Beam]]:
+        """Beams compete with a `reward` for each symbol, or the shortest would tend to win."""
         given = self._sources(sources)
-        with mixed_precision(self.device):
+        with mixed_precision(self.device, on_cpu=self.mixed_on_cpu):
             memory = self.inner.get_encoder()(**given).last_hidden_state
-        mask, cache = given["attention_mask"], None
+        mask = given["attention_mask"]
+        cache: Any = None
+        owners = torch.arange(len(sources), device=self.device)
         phrases = [_phrases(source) for source in sources]
 
         def step(rows: Tensor, written: Tensor, continued: Tensor) -> Tensor:
-            nonlocal memory, mask, cache
-            if cache is not None and continued.tolist() != list(range(len(mask))):
-                cache.reorder_cache(continued)
-                memory, mask = memory[continued], mask[continued]
+            nonlocal memory, mask, cache, owners
+            if cache is not None:
+                cache.self_attention_cache.reorder_cache(continued)
+            if not rows.equal(owners):  # by far the larger part, and alike for a source's beams
+                cache.cross_attention_cache.reorder_cache(continued)
+                memory, mask, owners = memory[continued], mask[continued], rows
             output = self.inner(
                 encoder_outputs=BaseModelOutput(memory),
                 attention_mask=mask,
@@ -66,7 +77,8 @@ class Network(Member):
                 use_cache=True,
             )
             cache = output.cache
-            log_probs: Tensor = output.logits[:, -1].float().log_softmax(1)
+            log_probs: Tensor = output.logits[:, -1].float().log_softmax(1) + reward
+            log_probs[:, self.end] -= reward
             if not may_repeat:
                 for beam, (row, symbols) in enumerate(
                     zip(rows.tolist(), written.tolist(), strict=True)
@@ -75,10 +87,11 @@ class Network(Member):
                         log_probs[beam, loops] = -torch.inf
             return log_probs
 
-        with mixed_precision(self.device):
-            return search(
+        with mixed_precision(self.device, on_cpu=self.mixed_on_cpu):
+            found = search(
                 step, limits, width=width, start=self.start, end=self.end, device=self.device
             )
+        return [[Beam(ids, score - reward * len(ids)) for ids, score in beams] for beams in found]
 
     def _sources(self, sources: Sequence[list[int]]) -> dict[str, Tensor]:
         return {

@@ -23,6 +23,8 @@ BATCH_SIZE = 8
 RATE_PER_WEIGHT = 1.2e-3
 EPOCHS = 5
 FEWEST_STEPS = 150
+BEAMS = 3
+SHORT = 64  # symbols in a typical rewrite; for longer ones, beams take too long
 
 
 def pretrained_recipe(
@@ -40,9 +42,11 @@ def pretrained_recipe(
     thrifty = device.type == "cpu"
     _freeze(inner, lower_encoder=thrifty)
     network = Network(inner.to(device), native.eos_token_id, dropout=not thrifty)
+    network.mixed_on_cpu = True  # in this run only: a served answer must not vary with its batch
     rewrites = settings.kind == "rewrites"
     prompt = _summary_prompt(inner) if rewrites and not settings.reverse else ""
-    task = Task(name, prompt, may_repeat=not rewrites)
+    short = sum(written for _, written in sizes) <= SHORT * len(sizes)
+    task = Task(name, prompt, may_repeat=not rewrites, beams=BEAMS if rewrites and short else 1)
     model = FineTuned(network, tokenizer, task, Lengths.of(sizes, longest))
 
     symbols_per_step = BATCH_SIZE * (1 + sum(map(sum, sizes)) / max(1, len(sizes)))

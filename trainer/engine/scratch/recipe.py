@@ -12,7 +12,7 @@ import torch
 from trainer.engine.examples import Example
 from trainer.engine.interface import Audit, Design, Lengths, Plan, Recipe
 from trainer.engine.protocol import Settings
-from trainer.engine.scratch.ensemble import CAPACITY, Ensemble
+from trainer.engine.scratch.ensemble import CAPACITY, MANY, Ensemble
 from trainer.engine.scratch.network import Shape
 from trainer.engine.scratch.symbols import Vocabulary, infer_scripts
 
@@ -23,7 +23,6 @@ LONG = 120  # symbols in a typical example: too few epochs fit for much dropout 
 CURSOR_MEAN_COST = 8000  # past either of these, the cursor is too slow or too large
 CURSOR_MOST_COST = 20_000
 FEW = 2000  # examples, below which a network needs more dropout
-MANY = 6000  # examples, from which wider networks and larger batches pay
 
 
 class Effort(NamedTuple):
