@@ -9,7 +9,7 @@ from statistics import median
 import requests
 from playwright.sync_api import Browser, Page, sync_playwright
 
-VISITS = 5
+VISITS = 3
 KEYS = 50
 
 # Both are timed inside the page, so that driving the browser adds nothing.
