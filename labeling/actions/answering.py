@@ -86,8 +86,11 @@ def _propose(
     check_answer(policy, output)
     key = dataset.key_of(input)
     waiting = Submission.objects.filter(proposed_key=key).first()
-    if waiting and (waiting.author_id, waiting.output) == (user.pk, output):
-        return waiting  # a repeated request
+    if waiting and waiting.author_id == user.pk:
+        if waiting.status != Submission.Status.WAITING:  # it was taken back or sent back
+            return submit(waiting.assignment, output, seconds=seconds)
+        if waiting.output == output:
+            return waiting  # a repeated request
     if is_known_input(dataset, input):
         raise ValidationError(KNOWN_INPUT, code="conflict")
     theirs = Submission.objects.filter(author=user, dataset=dataset, input=input, output=output)
@@ -136,7 +139,7 @@ def _hand_in(
         insert(submission)
     reserving.mark_pending(assignment.reference, assignment.user)
 
-    if submission.judge == Judge.PEERS or is_again:
+    if policy.overlap > 1 or is_again:
         flow.advance(task, policy)
     else:
         store(task, state=Task.State.SUBMITTED)
@@ -145,7 +148,7 @@ def _hand_in(
         slot = assignment.review_slot(done) if done < policy.reviews else ""
         rank = QUALIFYING_RANK if standing.is_stranger and not standing.is_qualified else 0
         flow.ask_for_review(submission, slot=slot, rank=rank)
-    elif submission.judge == Judge.GOLD and task.example:
+    elif submission.judge == Judge.GOLD and task.example and assignment.is_right is None:
         store(assignment, is_right=task.example.accepts(submission.output))
         reassess(terms, policy, assignment)
     return submission
@@ -155,6 +158,8 @@ def _judge(policy: Policy, standing: Standing, task: Task) -> Judge:
     if task.is_gold:
         return Judge.GOLD if standing.dataset.traits.is_exact else Judge.REVIEWERS
     if task.kind != Task.Kind.ANSWER or task.example is None:
+        return Judge.REVIEWERS
+    if standing.is_stranger and not standing.is_qualified and policy.qualification:
         return Judge.REVIEWERS
     if policy.overlap > 1:
         return Judge.PEERS

@@ -2,13 +2,12 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
 
 from curation.models import Dataset, Example, Role, Status
 from curation.queries.examples import examples_of
 from fastorm.writes import store
 from labeling.actions.opening import send_to_relabel
-from labeling.models import Audit, Review, Submission, Task
+from labeling.models import Audit, Review, Task
 from labeling.queries.quality import owns
 from payments.actions import reserving
 
@@ -26,14 +25,13 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
     )  # slow: before the lock
     if not drawn:
         raise ValidationError("There is no accepted example to audit yet.", code="conflict")
-    answers = Submission.objects.filter(task__example=OuterRef("pk"), change=OuterRef("change"))
+    imported = set(dataset.imports.values_list("change", flat=True))
     with transaction.atomic():
         reserving.lock_terms(dataset)
         left = Task.objects.filter(audit__dataset=dataset, state=Task.State.OPEN)
         left.update(state=Task.State.CANCELLED)
         audit = Audit.objects.create(dataset=dataset, size=len(drawn))
-        sample = Example.objects.annotate(writer=Subquery(answers.values("author")[:1]))
-        examples = sample.in_bulk(drawn)
+        examples = Example.objects.in_bulk(drawn)
         Task.objects.bulk_create(
             Task(
                 dataset=dataset,
@@ -43,7 +41,7 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
                 example=example,
                 questioned_id=example.change_id,
                 shown=example.output or "",
-                barred_id=example.writer,
+                barred_id=None if example.change_id in imported else example.author_id,
             )
             for example in map(examples.__getitem__, drawn)
         )

@@ -2,6 +2,7 @@
 
 import random
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,11 +13,18 @@ from labeling import slips
 from labeling.actions.flow import LEASE, give_back, lock
 from labeling.models import IN_HAND, Assignment, Policy, Standing, Task
 from labeling.queries.quality import owns, policy_of, standing_of, unseen_gold
-from labeling.queries.queue import count_undecided, leases_to_renew_or_end, next_task, obstacle_for
+from labeling.queries.queue import (
+    SKIP_LASTS,
+    count_undecided,
+    leases_to_renew_or_end,
+    next_task,
+    obstacle_for,
+)
 from payments.actions import reserving
 from payments.models import Terms
 
 MOST_AT_ONCE = 20
+QUALIFYING_SKIPS = 3
 
 
 def claim(dataset: Dataset, user: User, role: str) -> Assignment | None:
@@ -77,7 +85,21 @@ def renew(assignment: Assignment) -> None:
 def skip(assignment: Assignment) -> None:
     terms = lock(assignment)
     if assignment.state in IN_HAND:
+        check_may_pass_over(assignment)
         give_back(terms, assignment, Assignment.State.SKIPPED)
+
+
+def check_may_pass_over(assignment: Assignment) -> None:
+    """Or else someone could leaf through the gold, and get round the qualification."""
+    dataset, user, role = assignment.dataset, assignment.user, assignment.role
+    if assignment.task.is_gold and not standing_of(dataset, user, role).is_qualified:
+        theirs = Assignment.objects.filter(user=user, dataset=dataset, role=role)
+        passed = theirs.filter(task__is_gold=True, state__in=["skipped", "reported"])
+        if passed.count() >= QUALIFYING_SKIPS:
+            raise ValidationError(
+                f"You can pass over only {QUALIFYING_SKIPS} of your first tasks. Do your best.",
+                code="conflict",
+            )
 
 
 def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> list[Assignment]:
@@ -112,7 +134,7 @@ def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool
 
 
 def _gold_task(dataset: Dataset, user: User, role: str) -> Task | None:
-    example = unseen_gold.first(dataset, user)
+    example = unseen_gold.first(dataset, user, timezone.now() - SKIP_LASTS)
     if example is None or owns(user, dataset):
         return None
     task = Task(dataset=dataset, role=role, kind=Task.Kind.ANSWER, example=example, is_gold=True)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from curation.models import Role
 from curation.text import comparable
 from fastorm.writes import insert, store
-from labeling.models import IN_HAND, Assignment, Policy, Submission, Task
+from labeling.models import IN_HAND, Assignment, Policy, Standing, Submission, Task
 from labeling.models.quality import MOST_REVIEWS
 from labeling.queries.quality import policy_of
 from labeling.queries.queue import is_still_wanted
@@ -24,7 +24,7 @@ GRACE = timedelta(minutes=1)  # to take back an answer that no reviewer will see
 def lock(assignment: Assignment) -> Terms:
     """Wait for our turn, then see what became of the assignment meanwhile."""
     terms = reserving.lock_terms(assignment.dataset)
-    [(assignment.state, assignment.seconds)] = progress_of(assignment)
+    [(assignment.state, assignment.seconds, assignment.is_right)] = progress_of(assignment)
     return terms
 
 
@@ -40,6 +40,12 @@ def finish(assignment: Assignment, seconds: float | None) -> None:
         seconds = 0 if assignment.seconds else min(passed, LEASE.total_seconds())
     total = min(passed, assignment.seconds + seconds)
     store(assignment, state=Assignment.State.FINISHED, seconds=total)
+
+
+def forget_mark(assignment: Assignment, standing: Standing) -> None:
+    """Gold that was failed unawares stays failed: they may have guessed since what it was."""
+    if assignment.is_right or not (assignment.task.is_gold and standing.is_qualified):
+        store(assignment, is_right=None)
 
 
 def give_back(terms: Terms, assignment: Assignment, state: Assignment.State) -> None:
@@ -93,6 +99,8 @@ def advance(task: Task, policy: Policy | None = None) -> None:
         state = Task.State.HELD
     elif any(status == Submission.Status.APPROVED for _, status, *_ in work):
         state = Task.State.DONE
+    elif Task.objects.filter(pk=task.pk, state=Task.State.REPORTED).exists():
+        state = Task.State.REPORTED
     elif len(live) > len(votes) or _are_enough(votes, policy or policy_of(task.dataset)):
         state = Task.State.SUBMITTED
     else:

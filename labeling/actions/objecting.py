@@ -11,6 +11,7 @@ from curation.queries.examples import examples_of
 from curation.validation import check_text
 from fastorm.writes import store
 from labeling.actions import flow, verdicts
+from labeling.actions.claiming import check_may_pass_over
 from labeling.actions.opening import follow_change
 from labeling.models import IN_HAND, Assignment, Submission, Task
 from labeling.queries.quality import standing_of
@@ -34,12 +35,14 @@ def take_back(assignment: Assignment) -> None:
         raise ValidationError("That answer has already been reviewed.", code="conflict")
     if not is_last_answer(submission):
         raise ValidationError("Only your last answer can be taken back.", code="conflict")
-    if standing_of(assignment.dataset, assignment.user, Role.CONTRIBUTOR).paused_at:
+    standing = standing_of(assignment.dataset, assignment.user, Role.CONTRIBUTOR)
+    if standing.paused_at:
         raise ValidationError("Nothing can be taken back during a pause.", code="conflict")
     flow.cancel_reviews(terms, submission)
     store(submission, status=Status.WITHDRAWN, due_at=None)
     until = timezone.now() + flow.LEASE
-    store(assignment, state=Assignment.State.REVISING, expires_at=until, is_right=None)
+    store(assignment, state=Assignment.State.REVISING, expires_at=until)
+    flow.forget_mark(assignment, standing)
     assignment.submission = submission
     reserving.mark_pending(assignment.reference, None)
 
@@ -60,6 +63,7 @@ def report_input(assignment: Assignment, reason: str) -> None:
         raise ValidationError(
             f"{MOST_OPEN_REPORTS} of your reports still wait. Skip this one.", code="conflict"
         )
+    check_may_pass_over(assignment)
     flow.give_back(terms, assignment, Assignment.State.REPORTED)
     store(assignment, complaint=reason)
     if assignment.task.state in (Task.State.OPEN, Task.State.CANCELLED):
@@ -76,6 +80,7 @@ def decide_report(report: Assignment, reviewer: User, *, remove: bool) -> None:
         example = examples_of(report.dataset, [task.example_id or 0])
         reason = f"Reported: {report.complaint}"
         follow_change(editing.remove(report.dataset, example, reviewer, reason))
+    store(task, state=Task.State.OPEN)
     flow.advance(task)
 
 

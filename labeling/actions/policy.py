@@ -5,17 +5,20 @@ from typing import Any
 import regex
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
-from curation.models import Dataset, Example, Status
+from curation.models import Dataset, Example, Role, Status
 from curation.splits import Split
 from curation.validation import save_checked
 from labeling import record
 from labeling.actions import flow, verdicts
-from labeling.models import Exemplar, Policy, Standing, Submission, Task
+from labeling.actions.reviewing import conclude_by
+from labeling.models import Exemplar, Policy, Review, Standing, Submission, Task
 from labeling.models.quality import MOST_REASONS
+from labeling.queries.backlog import waiting_tasks
 from labeling.queries.quality import exemplars_of, policy_of, record_of
 from payments.actions import reserving
+from payments.models import Terms
 
 MOST_EXEMPLARS = {Exemplar.Use.GOLD: 10_000, Exemplar.Use.WORKED: 10}
 
@@ -33,6 +36,8 @@ def set_policy(dataset: Dataset, **settings: Any) -> Policy:
         for submission in collected:
             verdicts.hand_to_reviewers(terms, submission)
             flow.advance(submission.task, policy)
+    if "reviews" in changed:
+        _accept_approved_enough(terms, policy)
     if changed & {"proven_after", "tolerated_error"}:
         for standing in Standing.objects.filter(dataset=dataset):
             record.grade(standing, record_of(standing), policy)
@@ -60,6 +65,15 @@ def vouch_for(dataset: Dataset, examples: QuerySet[Example], use: Exemplar.Use) 
 
 def stop_vouching(examples: QuerySet[Example]) -> int:
     return Exemplar.objects.filter(example__in=examples).delete()[0]
+
+
+def _accept_approved_enough(terms: Terms, policy: Policy) -> None:
+    waiting = waiting_tasks(terms.dataset, Role.REVIEWER).filter(kind=Task.Kind.REVIEW)
+    for task in waiting.alias(done=Count("assignments__review")).filter(done__gte=policy.reviews):
+        verdict = Review.objects.filter(assignment__task=task).latest("id")
+        if submission := verdict.submission:
+            flow.cancel_reviews(terms, submission)
+            conclude_by(terms, policy, verdict, submission)
 
 
 def _check(dataset: Dataset, policy: Policy) -> None:

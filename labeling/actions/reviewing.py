@@ -68,7 +68,8 @@ def review(
         task.submission.dataset = task.submission.assignment.dataset = assignment.dataset
         _judge_submission(terms, policy, verdict, task.submission)
     elif task.is_gold and task.example:
-        store(assignment, is_right=_passes_test(verdict, task.example))
+        if assignment.is_right is None:
+            store(assignment, is_right=_passes_test(verdict, task.example))
         reassess(terms, policy, assignment)
     else:
         auditing.note_finding(verdict)
@@ -107,16 +108,23 @@ def _judge_submission(
     if verdict.decision == Decision.RETURN:
         _send_back(terms, verdict, submission)
         return
-    _note_agreement(verdict, [one for one in reviews if one.created_at > submission.submitted_at])
+    conclude_by(terms, policy, verdict, submission)
+
+
+def conclude_by(terms: Terms, policy: Policy, verdict: Review, submission: Submission) -> None:
+    """This review is the last that the submission needs."""
+    _note_agreement(
+        verdict, list(submission.reviews.filter(created_at__gt=submission.submitted_at))
+    )
     verdicts.conclude(
         terms,
         submission,
         Status.APPROVED if verdict.approves else Status.REJECTED,
         by=verdict.assignment.user,
         reason=verdict.reason,
-        is_right=verdict.approves and not (submission.edit and task.dataset.traits.is_exact),
+        is_right=verdict.approves and not (submission.edit and submission.dataset.traits.is_exact),
     )
-    reassess(terms, policy, answer)
+    reassess(terms, policy, submission.assignment)
 
 
 def _send_back(terms: Terms, verdict: Review, submission: Submission) -> None:

@@ -1,7 +1,7 @@
 """What happens to submissions by itself, once their time has come."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -56,16 +56,17 @@ def _settle(terms: Terms, submission: Submission, now: datetime) -> None:
     elif submission.judge == Judge.REVIEWERS:
         _pay_unreviewed(terms, submission)
     elif submission.judge == Judge.PEERS:
-        _compare_answers(terms, submission)
+        _compare_answers(terms, submission, now)
     elif is_last_answer(submission) and now < submission.submitted_at + flow.LEASE:
         # While it can be taken back, its author must not learn that no reviewer will see it.
         store(submission, due_at=now + flow.GRACE)
     elif submission.judge == Judge.RECORD:
         verdicts.conclude(terms, submission, Status.APPROVED, is_right=None)
-    elif submission.assignment.is_right:
-        verdicts.conclude(terms, submission, Status.APPROVED, is_right=True)
     else:
-        verdicts.conclude(terms, submission, Status.REJECTED, reason=NOT_AS_KNOWN, is_right=False)
+        gold, mark = submission.task.example, submission.assignment.is_right
+        is_known = gold is not None and gold.accepts(submission.output)
+        status, reason = (Status.APPROVED, "") if is_known else (Status.REJECTED, NOT_AS_KNOWN)
+        verdicts.conclude(terms, submission, status, reason=reason, is_right=mark)
 
 
 def _pay_unreviewed(terms: Terms, submission: Submission) -> None:
@@ -75,18 +76,11 @@ def _pay_unreviewed(terms: Terms, submission: Submission) -> None:
     submission.save(update_fields=["keeps_pay", "due_at"])
 
 
-def _compare_answers(terms: Terms, due: Submission) -> None:
+def _compare_answers(terms: Terms, due: Submission, now: datetime) -> None:
     task, policy = due.task, policy_of(due.dataset)
-    if task.assignments.filter(state=Assignment.State.REVISING).exists():
-        store(due, due_at=verdicts.review_deadline(terms))  # brought forward once it is back
-        return
-    if task.state in (Task.State.OPEN, Task.State.HELD, Task.State.REPORTED):
-        # The review deadline has passed, and nobody else has answered.
-        if not standing_of(due.dataset, due.author, Role.CONTRIBUTOR).paused_at:
-            _pay_unreviewed(terms, due)
-        verdicts.hand_to_reviewers(terms, due)
-        if task.state == Task.State.OPEN:
-            flow.advance(task, policy)
+    is_collecting = task.state in (Task.State.OPEN, Task.State.HELD, Task.State.REPORTED)
+    if is_collecting or task.assignments.filter(state=Assignment.State.REVISING).exists():
+        _wait_for_others(terms, due, now)
         return
     answers = list(task.submissions.filter(status=Status.WAITING, judge=Judge.PEERS).order_by("id"))
     [(leading, votes)] = Counter(comparable(answer.output) for answer in answers).most_common(1)
@@ -100,6 +94,18 @@ def _compare_answers(terms: Terms, due: Submission) -> None:
             _conclude_by_vote(terms, policy, answer, has_won=answer in agreeing)
         else:
             verdicts.hand_to_reviewers(terms, answer)
+
+
+def _wait_for_others(terms: Terms, answer: Submission, now: datetime) -> None:
+    """Until the review deadline. `flow.advance` brings that forward once the answers are in."""
+    deadline = answer.submitted_at + timedelta(days=terms.review_days)
+    if now < deadline:
+        store(answer, due_at=deadline)
+        return
+    if not standing_of(answer.dataset, answer.author, Role.CONTRIBUTOR).paused_at:
+        _pay_unreviewed(terms, answer)
+    verdicts.hand_to_reviewers(terms, answer)
+    flow.advance(answer.task)
 
 
 def _conclude_by_vote(terms: Terms, policy: Policy, answer: Submission, *, has_won: bool) -> None:

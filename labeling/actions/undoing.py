@@ -27,7 +27,8 @@ def undo_review(assignment: Assignment) -> None:
         raise ValidationError("This assignment has no decision to undo.", code="conflict")
     if verdict.created_at < timezone.now() - UNDO_TIME:
         raise ValidationError("A decision can be undone for an hour.", code="conflict")
-    if standing_of(assignment.dataset, assignment.user, assignment.role).paused_at:
+    standing = standing_of(assignment.dataset, assignment.user, assignment.role)
+    if standing.paused_at:
         raise ValidationError("Nothing can be undone during a pause.", code="conflict")
     task = Task.objects.get(pk=assignment.task_id)
     if _has_moved_on(task, verdict):
@@ -38,8 +39,8 @@ def undo_review(assignment: Assignment) -> None:
     verdict.delete()
     assignment.task = task
     until = timezone.now() + flow.LEASE
-    lease = {"state": Assignment.State.HELD, "expires_at": until, "is_right": None, "agreed": None}
-    store(assignment, **lease)
+    store(assignment, state=Assignment.State.HELD, expires_at=until, agreed=None)
+    flow.forget_mark(assignment, standing)
     store(task, state=Task.State.HELD)
     if verdict.submission:
         _reopen(terms, task, verdict.submission, assignment)

@@ -11,7 +11,7 @@ from curation.actions.datasets import lock_dataset
 from curation.actions.undoing import revert
 from curation.models import Dataset, Example
 from curation.queries.examples import has_input
-from curation.text import same
+from curation.text import comparable, same
 from fastorm.writes import store
 from labeling.actions.flow import advance, ask_for_review, review_slots
 from labeling.actions.opening import follow_change
@@ -77,15 +77,34 @@ def leave_dataset(
     dataset: Dataset, submissions: Sequence[Submission], editor: User | None, reason: str
 ) -> None:
     """Take approved answers out again, except where people have changed the example since."""
+    lock_dataset(dataset)
     tasks = Task.objects.filter(pk__in=[submission.task_id for submission in submissions])
     tasks.filter(state=Task.State.DONE).update(state=Task.State.SUBMITTED)
     relabels = tasks.filter(kind=Task.Kind.RELABEL)
-    Example.objects.filter(pk__in=relabels.values("example")).update(is_confirmed=False)
-    if changes := [submission.change_id for submission in submissions if submission.change_id]:
+    examples = Example.objects.filter(pk__in=tasks.filter(is_gold=False).values("example"))
+    examples.update(is_confirmed=False)
+    if changes := _unsupported_changes(submissions):
         change = revert(dataset, changes, editor, reason)
         relabels.filter(example__change=change).update(questioned=change)
         tasks.filter(kind=Task.Kind.PROPOSE, example__change=change).update(example=None)
         follow_change(change)
+
+
+def _unsupported_changes(leaving: Sequence[Submission]) -> list[int]:
+    """Where someone else's equal answer stays approved, the label stays, as theirs."""
+    others = Submission.objects.filter(
+        task__in=[submission.task_id for submission in leaving], status=Status.APPROVED, change=None
+    ).exclude(pk__in=[submission.pk for submission in leaving])
+    heirs = {(other.task_id, comparable(other.best_output)): other for other in others}
+    changes = []
+    for submission in leaving:
+        if submission.change_id is None:
+            continue
+        if heir := heirs.get((submission.task_id, comparable(submission.best_output))):
+            store(heir, change_id=submission.change_id)
+        else:
+            changes.append(submission.change_id)
+    return changes
 
 
 def _enter_dataset(submission: Submission) -> None:
@@ -102,7 +121,9 @@ def _enter_dataset(submission: Submission) -> None:
         reason=task.get_kind_display() + (how if submission.decided_by else ", without review"),
         correcting=task.questioned_id,
     )
-    if task.example_id is None:
+    if task.example_id != example.pk:  # an import has brought the same input meanwhile
+        overtaken = example.tasks.filter(kind=Task.Kind.ANSWER, state=Task.State.OPEN)
+        overtaken.update(state=Task.State.CANCELLED)
         store(task, example=example)
     _vindicate(submission)
 

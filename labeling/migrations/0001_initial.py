@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("curation", "0002_search"),
+        ("curation", "0003_append_only"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -696,9 +696,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="assignment",
-            index=models.Index(
-                fields=["user", "dataset", "role", "id"], name="assignment_by_person"
-            ),
+            index=models.Index(fields=["user", "dataset", "id"], name="assignment_by_person"),
         ),
         migrations.AddConstraint(
             model_name="assignment",

@@ -139,7 +139,7 @@ class Assignment(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["dataset", "state", "expires_at"], name="assignment_by_state"),
-            models.Index(fields=["user", "dataset", "role", "id"], name="assignment_by_person"),
+            models.Index(fields=["user", "dataset", "id"], name="assignment_by_person"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -29,7 +29,7 @@ class Queue:
 
 
 def waiting_tasks(dataset: Dataset, role: str) -> QuerySet[Task]:
-    return Task.objects.filter(dataset=dataset, role=role, state__in=WAITING)
+    return Task.objects.filter(dataset=dataset, role=role, state__in=WAITING, is_gold=False)
 
 
 def count_waiting(dataset: Dataset, role: str) -> int:

@@ -1,10 +1,14 @@
-from django.db.models import QuerySet
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from curation.models import Dataset, Example, Role, Status
 from fastorm.reads import prepared
 from labeling.models import Assignment, Exemplar, Policy, Standing
 from labeling.record import REMEMBERED
+
+TASKS_REMEMBERED = 2000  # after so many, a person may meet the same gold again
 
 
 @prepared
@@ -40,8 +44,14 @@ def exemplars_of(dataset: Dataset, use: Exemplar.Use) -> QuerySet[Example]:
 
 
 @prepared
-def unseen_gold(dataset: Dataset, user: User) -> QuerySet[Example]:
-    seen = Assignment.objects.filter(user=user, dataset=dataset, task__example__isnull=False)
+def unseen_gold(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Example]:
+    """Gold that was skipped or left comes back, or it could be used up by skipping."""
+    latest = Assignment.objects.filter(user=user, dataset=dataset).order_by("-id")
+    seen = Assignment.objects.filter(
+        ~Q(state__in=["skipped", "expired", "cancelled"]) | Q(expires_at__gt=skipped_since),
+        pk__in=latest.values("pk")[:TASKS_REMEMBERED],
+        task__example__isnull=False,
+    )
     gold = exemplars_of(dataset, Exemplar.Use.GOLD).exclude(pk__in=seen.values("task__example"))
     return gold.order_by("?")[:1]
 

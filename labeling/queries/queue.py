@@ -57,16 +57,22 @@ def _untried(dataset: Dataset, user: User, skipped_since: datetime, role: str) -
 
 
 def _reviews_for(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
-    """Not of a task that this person has an undecided answer to."""
+    """Not of a task that this person has an undecided answer to, nor an audit of their label."""
     answers = Submission.objects.alias(person=F("author") + 0)
     own = answers.filter(task=OuterRef("submission__task"), person=user, status__in=UNDECIDED)
-    tasks = _untried(dataset, user, skipped_since, Role.REVIEWER).exclude(Exists(own))
+    audited = answers.filter(task__example=OuterRef("example"), person=user, status="approved")
+    tasks = _untried(dataset, user, skipped_since, Role.REVIEWER)
+    tasks = tasks.exclude(Exists(own)).exclude(Exists(audited))
     return tasks.filter(Q(barred=None) | ~Q(barred=user)).select_related("submission__task")
 
 
 @prepared
 def _next_to_answer(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
-    return _untried(dataset, user, skipped_since, Role.CONTRIBUTOR).select_related("example")[:1]
+    """Not a task of which this person has seen an answer as its reviewer."""
+    reviews = Assignment.objects.alias(person=F("user") + 0)
+    seen = reviews.filter(task__submission__task=OuterRef("pk"), person=user)
+    tasks = _untried(dataset, user, skipped_since, Role.CONTRIBUTOR).exclude(Exists(seen))
+    return tasks.select_related("example")[:1]
 
 
 @prepared

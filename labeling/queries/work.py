@@ -37,8 +37,8 @@ def _own(assignment_id: int, user: User) -> QuerySet[Assignment]:
 
 
 @prepared
-def progress_of(assignment: Assignment) -> QuerySet[Assignment, tuple[str, float]]:
-    return Assignment.objects.filter(pk=assignment).values_list("state", "seconds")
+def progress_of(assignment: Assignment) -> QuerySet[Assignment, tuple[str, float, bool | None]]:
+    return Assignment.objects.filter(pk=assignment).values_list("state", "seconds", "is_right")
 
 
 def submissions_of(user: User, status: str = "") -> QuerySet[Submission]:

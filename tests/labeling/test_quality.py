@@ -10,10 +10,12 @@ from dashboard import curating
 from labeling.actions import standing
 from labeling.actions.answering import propose, submit
 from labeling.actions.auditing import start_audit
+from labeling.actions.claiming import skip
 from labeling.actions.objecting import appeal, take_back
 from labeling.actions.policy import set_policy
 from labeling.actions.reviewing import review
-from labeling.models import Standing, Submission
+from labeling.actions.undoing import undo_review
+from labeling.models import Policy, Standing, Submission
 from labeling.queries.audits import latest_findings
 from labeling.queries.queue import why_none
 from labeling.queries.scorecards import scorecards
@@ -117,14 +119,57 @@ def test_an_answer_that_nobody_joins_goes_to_a_reviewer(team, cause):
     assert (team.pairs(), team.earnings(team.contributor)) == ({"4": "IV"}, ("0.30", "0.00"))
 
 
-def test_strangers_who_agree_are_still_reviewed_and_wait_after_their_first_answers(team):
+def test_an_answer_is_not_paid_early_when_its_agreement_falls_apart(team):
+    set_policy(team.dataset, overlap=3)
+    team.load("4")
+    team.answer("junk")
+    second = team.answer("junk", team.colleague).assignment
+    take_back(second)
+    submit(second, "IV")
+    team.settle(days=1)
+    assert (team.earnings(team.contributor), team.next_review()) == (("0.00", "0.30"), None)
+
+
+@pytest.mark.parametrize("undone", [1, 2])
+def test_strangers_who_agree_are_reviewed_and_their_label_stays_while_one_is_approved(team, undone):
     Membership.objects.filter(role="contributor").update(is_self_joined=True)
-    set_policy(team.dataset, overlap=2)
+    set_policy(team.dataset, overlap=2, qualification=0)
+    team.load("4")
+    team.answer("x"), team.answer("x", team.colleague)
+    team.settle(minutes=2)
+    for verdict in [team.decide(), team.decide()][:undone]:
+        undo_review(verdict.assignment)
+    assert team.pairs() == ({"4": "x"} if undone == 1 else {})
+
+
+def test_the_qualification_cannot_be_skipped_through(team):
+    load_gold(team), load_inputs(team, 3)
+    for _ in range(3):
+        skip(team.next_task())
+    with pytest.raises(ValidationError, match="only 3"):
+        skip(team.next_task())
+
+
+def test_taking_back_a_wrong_answer_to_gold_mends_the_pay_but_not_the_record(team):
+    load_gold(team), load_inputs(team, 3)
+    for _ in range(5):
+        answer_well(team)
+    Policy.objects.update_or_create(dataset=team.dataset, defaults={"gold_percent": 100})
+    take_back(team.answer("x").assignment)
+    answer_well(team)
+    team.settle(hours=1)
+    [card] = scorecards(team.dataset, [team.standing(team.contributor)])
+    assert (card.gold.count, card.gold.n, team.earnings(team.contributor)[0]) == (5, 6, "1.80")
+
+
+@pytest.mark.parametrize("overlap", [1, 2])
+def test_a_stranger_waits_for_the_review_of_their_first_answers(team, overlap):
+    Membership.objects.filter(role="contributor").update(is_self_joined=True)
+    set_policy(team.dataset, overlap=overlap)
     load_inputs(team, 7)
     for _ in range(5):
-        team.answer("x"), team.answer("x", team.colleague)
+        team.answer("x")
     assert (team.next_task(), why(team, team.contributor)) == (None, "qualifying")
-    team.settle(minutes=2)
     review_well(team)
     assert (team.pairs(), why(team, team.contributor)) == ({}, "paused")
     assert team.earnings(team.contributor) == ("0.00", "0.00")

@@ -206,3 +206,44 @@ def test_work_that_nobody_reviews_in_time_is_paid_but_not_accepted(team):
     team.decide("reject", reason="Six.")
     assert team.earnings(team.contributor) == ("0.30", "0.00")
     team.check_books()
+
+
+def test_needing_fewer_approvals_accepts_what_has_enough(team):
+    set_policy(team.dataset, reviews=2)
+    team.load("4")
+    team.answer("IV")
+    team.decide()
+    set_policy(team.dataset, reviews=1)
+    assert (team.pairs(), team.next_review(team.owner)) == ({"4": "IV"}, None)
+    assert terms_of(team.dataset).committed == 350_000
+
+
+def test_a_reviewer_cannot_hand_in_the_answer_that_they_rejected(team):
+    team.load("4")
+    team.answer("IV")
+    team.decide("reject", reason="No.")
+    assert team.next_task(team.reviewer) is None
+
+
+def test_an_approved_proposal_closes_the_task_that_an_import_opened_for_its_input(team):
+    propose(team.dataset, team.contributor, "4", "IV")
+    team.load("4")
+    team.decide()
+    assert team.next_task(team.colleague) is None
+
+
+def test_a_proposal_that_was_taken_back_can_be_proposed_again(team):
+    take_back(propose(team.dataset, team.contributor, "4", "IV").assignment)
+    propose(team.dataset, team.contributor, "4", "IV")
+    team.decide()
+    assert team.pairs() == {"4": "IV"}
+
+
+def test_a_report_outlasts_a_lost_appeal_about_the_same_input(team):
+    team.load("junk")
+    submission = team.answer("x")
+    team.decide("reject", reason="No.")
+    appeal(submission, "Why not?")
+    report_input(team.next_task(team.colleague), "Not a number.")
+    team.decide("reject", team.owner, reason="No.")
+    assert len(open_reports(team.dataset)) == 1
