@@ -90,6 +90,7 @@ class CancelRun(DatasetRoute):
 urlpatterns = [
     path("", include("trainer.publishing.api")),
     path("datasets/<slug:slug>/", include("trainer.serving.api")),
+    path("datasets/<slug:slug>/", include("trainer.steering.api")),
     path("datasets/<slug:slug>/runs/<int:number>/", include("trainer.insight.api")),
     path("datasets/<slug:slug>/plan", DatasetPlan.as_view()),
     path("datasets/<slug:slug>/runs", Runs.as_view()),

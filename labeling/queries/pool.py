@@ -36,8 +36,9 @@ def training_by_chance(dataset: Dataset, most: int, start: bytes) -> list[Waitin
     return found + _first(tasks.filter(example__key__lt=start), most - len(found))
 
 
-def newest_for_training(dataset: Dataset, most: int) -> list[Waiting]:
-    return _first(_answer_tasks(dataset).filter(example__split=Split.TRAIN).order_by("-id"), most)
+def training_by_age(dataset: Dataset, most: int, *, newest: bool) -> list[Waiting]:
+    tasks = _answer_tasks(dataset).filter(example__split=Split.TRAIN)
+    return _first(tasks.order_by("-id" if newest else "id"), most)
 
 
 def _answer_tasks(dataset: Dataset) -> QuerySet[Task]:

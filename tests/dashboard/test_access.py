@@ -27,8 +27,11 @@ NEEDS = {
         GET:/models GET:/runs/1/trial GET:/requests GET:/drift
         page:/runs/1/attention/ page:/runs/1/compare/
         GET:/runs/1/insight GET:/runs/1/compare/1 POST:/runs/1/attention
+        page:/relabeling/ page:/new-inputs/ page:/new-inputs/suggest/ GET:/relabeling
+        GET:/new-inputs POST:/new-inputs POST:/new-inputs/vet
     """,
     "owner": """
+        page:/learning-curve/ GET:/learning-curve
         page:/settings/ page:/settings/people/ page:/people/1/remove/ page:/settings/pay/
         page:/settings/training/ page:/runs/start/ page:/runs/1/cancel/ page:/versions/
         page:/versions/compare/ page:/imports/ page:/imports/1/ page:/imports/1/cancel/

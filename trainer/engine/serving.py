@@ -33,7 +33,7 @@ def load_to_serve(folder: Path) -> "Model":
     return model
 
 
-def _reply(folder: Path) -> None:
+def reply(folder: Path) -> None:
     answers = load_to_serve(folder / MODEL).predict(json.loads((folder / QUESTIONS).read_text()))
     (folder / REPLIES).write_text(json.dumps([(a.text, a.confidence) for [a] in answers]))
 
@@ -47,5 +47,5 @@ def _exit_with_parent() -> None:
 if __name__ == "__main__":
     os.dup2(2, 1)  # stdout is for events, and libraries print now and then
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    _reply(Path(sys.argv[1]))
+    reply(Path(sys.argv[1]))
     os._exit(0)

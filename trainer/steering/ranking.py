@@ -30,17 +30,17 @@ log = logging.getLogger(__name__)
 def next_inputs(run: Run, lease: Lease) -> list[int]:
     """The tasks to hand out first. Also stores the run's notes."""
     dataset, plan = Dataset.objects.get(pk=run.dataset_id), plan_of(run.dataset)
-    start = random.Random(f"{run.seed} {run.number}").randbytes(4)
-    sample, inputs = [], {}
-    if pool.count_unlabelled(dataset, Split.TRAIN):
-        sample = pool.training_by_chance(dataset, SAMPLED, start)
-        inputs = dict([*pool.newest_for_training(dataset, NEWEST), *sample])
-    guesses = {} if dataset.traits.is_long else _guesses(run, inputs, lease)
     pairs = _training_pairs(dataset)
-    store_notes(run, guesses, pairs)
-    if not plan.ranks_inputs:
+    if not plan.ranks_inputs or not dataset.unlabelled:
+        coming = dict(pool.training_by_age(dataset, QUEUED, newest=False))
+        store_notes(run, _guesses(run, coming, lease), pairs)
         return []
 
+    start = random.Random(f"{run.seed} {run.number}").randbytes(4)
+    sample = pool.training_by_chance(dataset, SAMPLED, start)
+    inputs = dict([*pool.training_by_age(dataset, NEWEST, newest=True), *sample])
+    guesses = _guesses(run, inputs, lease)
+    store_notes(run, guesses, pairs)
     if guesses:  # an input that the model has not read cannot be compared with those that it has
         inputs = {task: inputs[task] for task in guesses}
     doubts = {task: 1 - guess.confidence for task, guess in guesses.items()}
@@ -52,7 +52,8 @@ def next_inputs(run: Run, lease: Lease) -> list[int]:
 
 
 def _guesses(run: Run, inputs: Mapping[int, str], lease: Lease) -> dict[int, Guess]:
-    if not (asked := within(list(inputs.values()), MOST_CHARACTERS)):
+    asked = within(list(inputs.values()), MOST_CHARACTERS)
+    if not asked or not run.dataset.traits.is_exact:  # any one wording of a free text is unlikely
         return {}
     lease.report(1, "Choosing what to label next")
     try:

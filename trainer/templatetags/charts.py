@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django import template
+from django.conf import settings
 
+from payments.money import MILLION
 from trainer.figures import HELD_OUT, beats_baseline, headline
 from trainer.models import Run
+from trainer.steering.queries import Measured
 
 register = template.Library()
 register.filter(headline)
@@ -48,6 +51,26 @@ def accuracy_chart(runs: Sequence[Run], *, with_baseline: bool = False) -> dict[
                 if with_baseline and found.split == "test":
                     series["baseline"].append(Point(run.number, 100 * found.baseline))
     return _chart("Held-out results by run, with 95% intervals", series, unit="run")
+
+
+@register.inclusion_tag("parts/chart.html")
+def examples_chart(curve: Sequence[Measured]) -> dict[str, Any]:
+    return _learning_chart("training examples", {one.examples: one for one in curve})
+
+
+@register.inclusion_tag("parts/chart.html")
+def money_chart(curve: Sequence[Measured]) -> dict[str, Any]:
+    spent = {round(one.run.spent / MILLION): one for one in curve}
+    return _learning_chart(f"{settings.CURRENCY} spent", spent)
+
+
+def _learning_chart(by: str, curve: dict[int, Measured]) -> dict[str, Any]:
+    figures = ((x, curve[x].validation) for x in sorted(curve))
+    points = [
+        Point(x, 100 * (found.value or 0), [100 * bound for bound in found.interval or ()])
+        for x, found in figures
+    ]
+    return _chart(f"Percent by {by}, with 95% intervals", {"validation": points}, unit="")
 
 
 def _chart(
