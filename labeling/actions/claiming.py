@@ -25,6 +25,7 @@ from payments.models import Terms
 
 MOST_AT_ONCE = 20
 QUALIFYING_SKIPS = 3
+STRANGER_GOLD_PERCENT = 25  # so that junk is noticed before the review deadline pays for it
 
 
 def claim(dataset: Dataset, user: User, role: str) -> Assignment | None:
@@ -130,7 +131,10 @@ def _may_fund(terms: Terms, review: Task, user: User) -> bool:
 
 def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool:
     is_qualifying = not standing.is_qualified and unjudged < policy.qualification
-    return is_qualifying or random.random() < policy.gold_percent / 100
+    percent = policy.gold_percent
+    if percent and standing.is_stranger and standing.is_newcomer:
+        percent = max(percent, STRANGER_GOLD_PERCENT)
+    return is_qualifying or random.random() < percent / 100
 
 
 def _gold_task(dataset: Dataset, user: User, role: str) -> Task | None:

@@ -16,7 +16,14 @@ PRICE = 300_000
     ids=lambda value: getattr(value, "name", value),
 )
 def test_a_spammer_is_stopped_after_five_answers(database, tmp_path, scenario, answers_paid):
-    outcome = play(scenario, tmp_path, accounts=1, a_day=6, days=8, seed=0)
+    outcome = play(scenario, tmp_path, accounts=1, a_day=3, days=9, seed=0)
     assert (outcome.junk, outcome.junk_accepted) == (5, 0)
     assert outcome.junk_pay == answers_paid * PRICE
     assert outcome.honest_pay >= 5 * PRICE
+
+
+def test_gold_pauses_a_stranger_who_turns_to_junk_before_the_deadline_pays(database, tmp_path):
+    scenario = Scenario("turncoat", has_reviewers=False, has_gold=True, honest_answers=5)
+    outcome = play(scenario, tmp_path, accounts=1, a_day=12, days=9, seed=0)
+    assert outcome.junk > 5
+    assert outcome.junk_pay == 0
