@@ -1,14 +1,21 @@
-"""Every route under a dataset, against one table of the least role that it needs."""
+"""Every route against one table of who may use it.
 
-import re
+To add a route, write it in the table: `page:` or the API's method, then its address after the
+dataset's, or after /api/v1, with 1 for each number. If it needs a new object, add one to the Scene.
+"""
 
-from django.test import Client
-from django.urls import get_resolver
+import pytest
+from django.test import override_settings
 
-from curation.actions.datasets import add_member, create_dataset
-from curation.models import Role
-from tests.team import Api, browser_of
+from accounts.actions import request_password_reset
+from teachset.outside import openid_settings
+from tests.accounts.provider import Provider
+from tests.dashboard.scene import GOLD, HELD_OUT, PAY, PAY_ADDRESS
+from tests.dashboard.walking import Visitor, every_route
+from tests.outbox import sent_mail
+from trainer.publishing.actions import announce_runs
 
+# Under a dataset: the least role in it.
 NEEDS = {
     "contributor": """
         GET:/hours
@@ -58,49 +65,121 @@ NEEDS = {
         PATCH:/members/1 GET:/invitations POST:/invitations DELETE:/invitations/1
     """,
 }
-LEAST_ROLE = {route: role for role, routes in NEEDS.items() for route in routes.split()}
+ELSEWHERE = {
+    "anyone": """
+        page:/sign-in/ page:/sign-in/code/ page:/sign-in/openid/ page:/sign-in/openid/back/
+        page:/setup/ page:/forgot-password/ page:/welcome/UIDB64/TOKEN/ page:/invitation/CODE/
+        page:/join/ page:/join/NAME/ page:/healthz page:/api/v1/docs GET:/schema
+        page:/results/NAME/ page:/results/NAME/badge.svg GET:/results/NAME
+    """,
+    "anyone signed in": """
+        page:/ page:/sign-out/ page:/account/ page:/account/password/ page:/account/two-factor/
+        page:/account/confirm/ page:/account/confirm/TOKEN/ page:/account/data/ page:/account/close/
+        page:/my-work/ page:/earnings/ page:/earnings/details/ page:/spending/
+        GET:/me POST:/me/password POST:/me/confirmation GET:/me/tokens POST:/me/tokens
+        GET:/me/two-factor POST:/me/two-factor POST:/me/two-factor/off GET:/me/data POST:/me/close
+        GET:/me/earnings GET:/me/transfers GET:/me/payouts GET:/me/statement GET:/me/submissions
+        GET:/me/payout-details PUT:/me/payout-details GET:/me/spending GET:/me/spending/export
+        GET:/datasets GET:/open-datasets POST:/open-datasets/NAME/join POST:/invitations/CODE/accept
+    """,
+    "any owner": "page:/new/ POST:/datasets",
+    "that contributor": """
+        page:/assignments/1/ page:/assignments/1/renew/ page:/assignments/1/check/
+        POST:/assignments/1/submit POST:/assignments/1/check POST:/assignments/1/skip
+        POST:/assignments/1/report POST:/assignments/1/take-back
+        page:/submissions/1/appeal/ POST:/submissions/1/appeal
+        page:/account/tokens/KEY/revoke/ DELETE:/me/tokens/KEY
+    """,
+    "that reviewer": "POST:/assignments/1/review POST:/assignments/1/undo",
+}
+TABLE = {
+    (route, table is NEEDS): rule
+    for table in (NEEDS, ELSEWHERE)
+    for rule, routes in table.items()
+    for route in routes.split()
+}
 
-
-def every_route(patterns, prefix=""):
-    for pattern in patterns:
-        path = prefix + str(pattern.pattern)
-        if hasattr(pattern, "url_patterns"):
-            yield from every_route(pattern.url_patterns, path)
-        elif "<slug:slug>" in path:
-            rest = re.sub(r"<int:\w+>", "1", path.partition("<slug:slug>")[2])
-            view = getattr(pattern.callback, "cls", None)
-            methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)]
-            yield from [f"{method.upper()}:{rest}" for method in methods] or [f"page:{rest}"]
+# The outsider owns another dataset, the stranger has only an account, and the visitor has none.
+ADMITS = {
+    "owner": {"owner"},
+    "reviewer": {"owner", "reviewer"},
+    "contributor": {"owner", "reviewer", "contributor"},
+    "anyone signed in": {"owner", "reviewer", "contributor", "outsider", "stranger"},
+    "anyone": {"owner", "reviewer", "contributor", "outsider", "stranger", "visitor"},
+    "any owner": {"owner", "outsider"},
+    "that contributor": {"contributor"},
+    "that reviewer": {"reviewer"},
+}
+SECRETS = {GOLD: "reviewer", HELD_OUT: "reviewer", PAY: "owner", PAY_ADDRESS: "owner"}
 
 
 def test_the_table_names_every_route():
-    assert set(every_route(get_resolver().url_patterns)) == set(LEAST_ROLE)
+    assert set(every_route()) == set(TABLE)
 
 
-def test_each_route_lets_in_exactly_the_roles_that_the_table_names(team):
-    outsider = add_member(create_dataset(None, name="other"), "outsider@example.com", "owner").user
-    people = {"contributor": team.contributor, "reviewer": team.reviewer, "owner": team.owner}
-    clients = {role: (browser_of(user), Api(user).client) for role, user in people.items()}
-    clients |= {"outsider": (browser_of(outsider), Api(outsider).client), None: [Client()] * 2}
-
-    for route, least in LEAST_ROLE.items():
-        method, rest = route.split(":")
-        for who, (browser, api) in clients.items():
-            if method == "page":
-                response = browser.post(f"/d/roman{rest}")
-            else:
-                response = api.generic(method, f"/api/v1/datasets/roman{rest}")
-            if who is None:
-                assert response.status_code == 401 or "/sign-in/" in response.url, route
-            elif who == "outsider":
-                assert b"no such dataset" in response.content, route
-            else:
-                is_allowed = Role.values.index(who) >= Role.values.index(least)
-                assert (response.status_code == 403) != is_allowed, (route, who)
+@pytest.fixture
+def provider():
+    with Provider() as server:
+        given = {"URL": server.url, "CLIENT_ID": "teachset", "SECRET": "secret"}
+        with override_settings(
+            OPENID=openid_settings({f"TEACHSET_OPENID_{name}": given[name] for name in given})
+        ):
+            yield
+        server.shutdown()
 
 
-def test_an_assignment_answers_only_to_its_holder(team):
-    team.load("4")
-    task = team.next_task()
-    Api(team.owner)("POST", f"assignments/{task.pk}/submit", {"output": "IV"}, expect=404)
-    assert browser_of(team.colleague).post(f"/assignments/{task.pk}/").status_code == 404
+def walk(scene):
+    """Each visit, with who made it and whether the table lets them."""
+    roles = ("owner", "reviewer", "contributor", "stranger")
+    people = {role: getattr(scene.team, role) for role in roles}
+    people |= {"outsider": scene.outsider, "visitor": None}
+    visitors = {who: Visitor(user) for who, user in people.items()}
+    for (route, is_in_dataset), rule in TABLE.items():
+        ids = {"assignments": scene.review.pk} if rule == "that reviewer" else {}
+        filled = scene.fill(route, **ids)
+        for who, visitor in visitors.items():
+            for visit in visitor.visit(filled, "roman" if is_in_dataset else None):
+                yield visit, who, who in ADMITS[rule]
+        if is_in_dataset and "/1" in route:  # our objects, asked for under their own dataset
+            for visit in visitors["outsider"].visit(filled, "other"):
+                yield visit, "outsider", False
+
+
+def faults_of(visit, who, is_admitted):
+    if visit.is_refused == is_admitted:
+        yield f"should be {'admitted' if is_admitted else 'refused'}, and got {visit.status}"
+    for secret, rule in SECRETS.items():
+        if secret in visit.text and who not in ADMITS[rule]:
+            yield f"read {secret}"
+    is_markup = any(kind in visit.headers.get("Content-Type", "") for kind in ("html", "svg"))
+    if is_markup and "<x-hostile" in visit.text:
+        yield "got a user's text as markup"
+    if "hostile" in str(visit.headers).lower():
+        yield "got a user's text in a header"
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_every_route_admits_whom_the_table_names_keeps_secrets_and_escapes_text(scene, provider):
+    visits = list(walk(scene))
+    faults = [
+        f"{visit.request}: the {who} {fault}"
+        for visit, who, is_admitted in visits
+        for fault in faults_of(visit, who, is_admitted)
+    ]
+    assert not faults, "\n".join(faults)
+    for sought in (*SECRETS, "&lt;x-hostile&gt;"):  # or the checks above would prove nothing
+        assert any(sought in visit.text for visit, *_ in visits), sought
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_users_text_adds_no_header_or_recipient_to_a_mail(scene):
+    with override_settings(SENDS_MAIL=True):
+        scene.team.add("newcomer")
+    request_password_reset(scene.colleague.email)
+    announce_runs()
+    mails = [mail.message() for mail in sent_mail()]
+    assert sum("X-Hostile" in mail["Subject"] for mail in mails) >= 2
+    assert scene.colleague.email in [mail["To"] for mail in mails]
+    for mail in mails:
+        assert "X-Hostile" not in mail
+        assert mail.get_content_type() == "text/plain"
