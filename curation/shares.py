@@ -25,4 +25,4 @@ def wilson_interval(share: float, n: int) -> tuple[float, float]:
     pull = Z_95**2 / n
     centre = (share + pull / 2) / (1 + pull)
     reach = Z_95 * math.sqrt(share * (1 - share) / n + pull / (4 * n)) / (1 + pull)
-    return max(0.0, centre - reach), min(1.0, centre + reach)
+    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))

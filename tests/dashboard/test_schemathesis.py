@@ -53,7 +53,9 @@ def crashes_of(scene, operation):
             transaction.set_rollback(True)
         if response.status_code == 500:
             cause = repr(response.exc_info[1])[:200]
-            crashes[cause[:40]] = f"{request.method} {request.path_url} {request.body!r:.300}: {cause}"
+            crashes[cause[:40]] = (
+                f"{request.method} {request.path_url} {request.body!r:.300}: {cause}"
+            )
 
     send()
     return crashes.values()

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from curation.shares import wilson_interval
 from trainer.engine.examples import Example
-from trainer.engine.figures import first_sentences, pair_figures, rewrite_figures, wilson_interval
+from trainer.engine.figures import first_sentences, pair_figures, rewrite_figures
 from trainer.engine.rouge import rouge
 
 

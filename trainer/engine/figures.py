@@ -1,6 +1,5 @@
 """The published figures of a held-out split: each with n, an interval and trivial baselines."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from statistics import fmean, median
 
 import numpy as np
 
+from curation.shares import wilson_interval
 from curation.text import comparable
 from trainer.engine.examples import Example
 from trainer.engine.protocol import Figures
@@ -63,13 +63,6 @@ def first_sentences(text: str, share: float) -> str:
     """The whole sentences from the start that come closest to that share of the text."""
     ends = [match.start() for match in _SENTENCE_END.finditer(text)] + [len(text)]
     return text[: min(ends, key=lambda end: abs(end - share * len(text)))]
-
-
-def wilson_interval(share: float, n: int) -> tuple[float, float]:
-    z = 1.96
-    centre = (share + z**2 / (2 * n)) / (1 + z**2 / n)
-    reach = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
 
 
 def bootstrap_interval(values: Sequence[float]) -> tuple[float, float]:

@@ -8,8 +8,9 @@ from statistics import fmean
 from django.core.exceptions import ValidationError
 
 from curation.models import Tag
+from curation.shares import wilson_interval
 from curation.splits import Split
-from trainer.engine.figures import FEWEST_TO_PUBLISH, bootstrap_interval, wilson_interval
+from trainer.engine.figures import FEWEST_TO_PUBLISH, bootstrap_interval
 from trainer.figures import Figure
 from trainer.insight.comparison import Comparison
 from trainer.insight.diagnosis import Finding, diagnose
