@@ -18,7 +18,7 @@ from labeling.api.shapes import (
     Timed,
     WarningSerializer,
 )
-from labeling.models import Assignment
+from labeling.models import Assignment, Submission
 from labeling.queries.quality import policy_of
 from labeling.queries.relabels import suggestion_for
 from labeling.queries.work import is_known_input, open_assignment, open_submission, submissions_of
@@ -78,6 +78,12 @@ class SubmissionSerializer(Priced):
     is_paid = serializers.BooleanField()
     may_be_appealed = serializers.BooleanField()
     reviews = ReviewSerializer(many=True, source="past_reviews")
+
+    def to_representation(self, submission: Submission) -> dict[str, Any]:
+        shown = super().to_representation(submission)
+        if submission.task.is_gold:  # see Submission.shown_edit
+            shown["reviews"] = [{**review, "output": ""} for review in shown["reviews"]]
+        return shown
 
 
 class CheckedSerializer(serializers.Serializer[Any]):

@@ -77,6 +77,11 @@ class Submission(models.Model):
     def best_output(self) -> str:
         return self.edit or self.output
 
+    @property
+    def shown_edit(self) -> str:
+        """For its author. A correction of gold would be the gold answer."""
+        return "" if self.task.is_gold else self.edit
+
     @cached_property
     def past_reviews(self) -> "list[Review]":
         return list(self.reviews.all())

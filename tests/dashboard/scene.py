@@ -16,6 +16,7 @@ from curation.actions.joining import invite
 from curation.actions.reports import request_comparison
 from curation.actions.snapshots import name_version
 from dashboard import curating
+from labeling.actions.auditing import start_audit
 from labeling.actions.objecting import appeal, report_input
 from labeling.actions.policy import set_policy
 from payments.actions.adjusting import adjust
@@ -65,7 +66,8 @@ class Scene:
 
     def add_model(self):
         set_plan(self.dataset, effort="quick", most_relabels=0, after_changes=0)
-        set_publication(self.dataset, is_public=True, shows_examples=True, shows_people=True)
+        shown = {"is_public": True, "shows_examples": True, "shows_people": True}
+        set_publication(self.dataset, mail="always", **shown)
         request_run(self.dataset, force=True)
         work_off()
         report(set_serving(self.dataset, logs_requests=True), f"asked {HOSTILE}", HOSTILE)
@@ -79,7 +81,7 @@ class Scene:
         team.settle(days=1)
         appeal(failed_test, HOSTILE)
         team.decide(output=GOLD)
-        team.answer(HOSTILE)
+        team.answer(HOSTILE, self.colleague)
         self.review = team.decide(output=f"{HELD_OUT} too", reason=HOSTILE).assignment
 
         team.load(f"bad {HOSTILE}", f"waiting {HOSTILE}")
@@ -88,6 +90,7 @@ class Scene:
         team.answer(HOSTILE, self.colleague)
         team.vouch("relabel", "kept")
         self.ids |= {"reports": reported.pk, "assignments": team.next_task().pk}
+        start_audit(self.dataset, 10)
 
     def add_pay(self):
         owner, email = self.team.owner, self.colleague.email

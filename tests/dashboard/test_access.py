@@ -177,8 +177,9 @@ def test_a_users_text_adds_no_header_or_recipient_to_a_mail(scene):
         scene.team.add("newcomer")
     request_password_reset(scene.colleague.email)
     announce_runs()
-    mails = [mail.message() for mail in sent_mail()]
-    assert sum("X-Hostile" in mail["Subject"] for mail in mails) >= 2
+    sent = sent_mail()
+    assert sum("X-Hostile" in mail.subject for mail in sent) >= 2
+    mails = [mail.message() for mail in sent]
     assert scene.colleague.email in [mail["To"] for mail in mails]
     for mail in mails:
         assert "X-Hostile" not in mail

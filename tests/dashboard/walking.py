@@ -11,7 +11,7 @@ from django.urls import get_resolver
 from tests.team import Api, browser_of
 
 METHODS = ("get", "post", "put", "patch", "delete")
-BODY = {"input": "I", "output": "I", "reason": "Because", "decision": "approve"}
+BODY = {"name": "new", "input": "I", "output": "I", "reason": "Because", "decision": "approve"}
 
 
 def every_route(patterns=None, prefix="/"):
@@ -50,7 +50,7 @@ class Visitor:
         """A page is both read and posted to."""
         kind, path = route.split(":")
         if kind == "page":
-            path = f"/d/{slug}{path}" if slug else path
+            path = f"/d/{slug}{path}?with=1" if slug else path
             visits = [self._ask(self.browser, "get", path), self._ask(self.browser, "post", path)]
             return [visit for visit in visits if visit.status != 405]
         path = f"/api/v1/datasets/{slug}{path}" if slug else f"/api/v1{path}"

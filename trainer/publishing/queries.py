@@ -12,6 +12,8 @@ from curation.access import datasets_of
 from curation.models import Dataset, Role, Status
 from curation.queries.examples import examples_of
 from curation.splits import Split
+from labeling.models import Exemplar
+from labeling.queries.quality import exemplars_of
 from trainer.figures import HELD_OUT
 from trainer.models import Publication, Run
 from trainer.queries import published_runs, served_if_any
@@ -68,7 +70,9 @@ def extras_of(publication: Publication) -> dict[str, list[dict[str, Any]]]:
     accepted = examples_of(publication.dataset).filter(status=Status.ACCEPTED)
     extras: dict[str, list[dict[str, Any]]] = {}
     if publication.shows_examples:
-        first = accepted.filter(split=Split.TRAIN).order_by("id")[:MOST_EXAMPLES]
+        gold = exemplars_of(publication.dataset, Exemplar.Use.GOLD)
+        first = accepted.filter(split=Split.TRAIN).exclude(pk__in=gold).order_by("id")
+        first = first[:MOST_EXAMPLES]
         extras["examples"] = [{"input": each.input, "output": each.output} for each in first]
     if publication.shows_people:
         written = accepted.exclude(author=None).values_list("author").annotate(count=Count("*"))
