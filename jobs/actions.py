@@ -3,15 +3,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 import psutil
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
-from jobs.models import ACTIVE, Job, Worker, served_queues
+from jobs.models import ACTIVE, SCHEDULER, Job, Worker, served_queues
 
 LEASE = timedelta(seconds=45)
 LEASE_WHILE_ALIVE = timedelta(minutes=4)  # on SQLite, one long write keeps every heartbeat out
+SILENT_WORKERS_KEPT = timedelta(hours=1)  # on the status page
 RESEND_AFTER = timedelta(seconds=20)
 MOST_LOSSES = 5
 
@@ -80,9 +83,15 @@ def give_up_attempt(job: Job, cause: str) -> None:
 
 
 def record_presence(name: str, queues: list[str]) -> None:
+    device = import_string(settings.DESCRIBE_DEVICE)(queues) if queues else ""
     Worker.objects.update_or_create(
-        name=name, defaults={"queues": queues, "seen_at": timezone.now()}
+        name=name, defaults={"queues": queues, "device": device, "seen_at": timezone.now()}
     )
+
+
+def note_tick() -> None:
+    record_presence(SCHEDULER, [])
+    Worker.objects.filter(seen_at__lt=timezone.now() - SILENT_WORKERS_KEPT).delete()
 
 
 def worker_arrived(name: str, queues: list[str]) -> None:

@@ -5,6 +5,8 @@ from django.utils import timezone
 
 PRESENCE = timedelta(seconds=15)
 ACTIVE = ("queued", "running")
+QUEUES = ("default", "cpu", "gpu")
+SCHEDULER = "scheduler"  # is present like a worker, on no queue, while its ticks arrive
 
 
 class Job(models.Model):
@@ -58,6 +60,7 @@ class Job(models.Model):
 class Worker(models.Model):
     name = models.CharField(max_length=300, unique=True)
     queues = models.JSONField()
+    device = models.CharField(max_length=200, blank=True)
     seen_at = models.DateTimeField()
 
 
@@ -72,5 +75,9 @@ class Mail(models.Model):
 
 
 def served_queues() -> set[str]:
-    present = Worker.objects.filter(seen_at__gte=timezone.now() - PRESENCE)
-    return {queue for queues in present.values_list("queues", flat=True) for queue in queues}
+    served = present_workers().values_list("queues", flat=True)
+    return {queue for queues in served for queue in queues}
+
+
+def present_workers() -> models.QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=timezone.now() - PRESENCE)

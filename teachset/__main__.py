@@ -23,11 +23,14 @@ COMMANDS = [
     "train",
     "suspects",
     "predict",
-    "predictor",
     "adduser",
     "reset-two-factor",
     "configure",
     "check-ledger",
+    "web",
+    "worker",
+    "beat",
+    "predictor",
 ]
 DJANGO_COMMANDS = ("migrate", "changepassword")
 

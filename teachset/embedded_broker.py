@@ -7,6 +7,7 @@ from django.conf import settings
 from kombu import Queue
 
 from jobs.broker import app
+from jobs.models import QUEUES
 
 
 def reset() -> None:
@@ -16,7 +17,7 @@ def reset() -> None:
     for path in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
         path.unlink()
     with app.connection_for_write() as connection:
-        for queue in ("default", "cpu", "gpu"):
+        for queue in QUEUES:
             Queue(queue).bind(connection.default_channel).queue_declare()
 
 

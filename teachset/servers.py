@@ -1,7 +1,9 @@
-"""How the web server and the predictor are started: gunicorn, on a socket that is already open."""
+"""How each process of a site is started. The servers get a socket that is already open."""
 
 import os
 import socket
+import sys
+from typing import NoReturn
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -12,6 +14,9 @@ PROGRAMS = {
     "web server": "teachset.wsgi --preload --workers=2 --threads=8",
     "predictor": "teachset.predictor --workers=1 --threads=32 --keep-alive=0",
 }
+CELERY = "celery --app=teachset.celery --quiet"
+CELERY_BEAT = f"{CELERY} beat"
+QUIET_AS_ROOT = "ignore:You're running the worker with superuser"  # as in many containers
 
 
 def listen(port: int, host: str = "127.0.0.1") -> socket.socket:
@@ -32,6 +37,22 @@ def gunicorn(name: str, listener: socket.socket) -> str:
         f"gunicorn {PROGRAMS[name]} --bind=fd://{listener.fileno()} --graceful-timeout=3 "
         "--no-control-socket --log-level=warning"
     )
+
+
+def celery_worker(name: str, queues: str) -> str:
+    return (
+        f"{CELERY} worker --without-gossip --without-mingle --without-heartbeat "
+        f"--hostname={name}@%h --queues={queues} --concurrency={4 if queues == 'default' else 1}"
+    )
+
+
+def python_running(program: str) -> list[str]:
+    return [sys.executable, "-P", "-W", QUIET_AS_ROOT, "-m", *program.split()]
+
+
+def become(program: str) -> NoReturn:
+    """In this very process, so that signals reach it."""
+    os.execve(sys.executable, python_running(program), child_environment())
 
 
 def child_environment() -> dict[str, str]:

@@ -202,7 +202,9 @@ JOB_HANDLERS = {
     "train": "trainer.training.train",
     "webhooks": "trainer.publishing.webhooks.deliver_due",
 }
+DESCRIBE_DEVICE = "trainer.gpu.describe_device"  # jobs may not import trainer
 DUE_CHECKS = [
+    "jobs.actions.note_tick",
     "jobs.actions.sweep",
     "trainer.steering.weighing.triage_new_answers",  # before unreviewed ones are accepted
     "labeling.actions.settling.settle_due",

@@ -14,13 +14,12 @@ import psutil
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from teachset import embedded_broker
-from teachset.servers import address_of, child_environment, gunicorn, listen
+from teachset import embedded_broker, servers
+from teachset.servers import address_of, child_environment, listen
 from trainer.gpu import gpu_in_use
 
 START_SECONDS = 60
 STOP_SECONDS = 6
-QUIET_AS_ROOT = "ignore:You're running the worker with superuser"  # as in many containers
 
 
 class Supervisor:
@@ -60,22 +59,18 @@ class Supervisor:
             self._stop_all()
 
     def _commands(self) -> dict[str, str]:
-        celery = "celery --app=teachset.celery --quiet"
-        worker = f"{celery} worker --without-gossip --without-mingle --without-heartbeat"
-        training_queues = "gpu,cpu" if gpu_in_use() else "cpu"
-        servers = {name: gunicorn(name, listener) for name, listener in self._listeners.items()}
         return {
-            **servers,
-            "worker": f"{worker} --hostname=default@%h --queues=default --concurrency=4",
-            "training worker": (
-                f"{worker} --hostname=training@%h --queues={training_queues} --concurrency=1"
+            **{name: servers.gunicorn(name, socket) for name, socket in self._listeners.items()},
+            "worker": servers.celery_worker("default", "default"),
+            "training worker": servers.celery_worker(
+                "training", "gpu,cpu" if gpu_in_use() else "cpu"
             ),
-            "scheduler": f"{celery} beat",
+            "scheduler": servers.CELERY_BEAT,
         }
 
     def _spawn(self, name: str) -> None:
         self._children[name] = psutil.Popen(
-            [sys.executable, "-P", "-W", QUIET_AS_ROOT, "-m", *self._commands()[name].split()],
+            servers.python_running(self._commands()[name]),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # only banners; their logs go to stderr
             cwd=settings.HOME,

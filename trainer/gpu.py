@@ -22,6 +22,19 @@ def gpu_in_use() -> str | None:
     return first_visible if listing.stdout.startswith(b"GPU") else None
 
 
+def describe_device(queues: list[str]) -> str:
+    """What a worker on these queues computes with."""
+    gpu = gpu_in_use() if "gpu" in queues else None
+    return f"GPU, {_name_of(gpu)}" if gpu else f"CPU, {os.cpu_count()} cores"
+
+
+@cache
+def _name_of(gpu: str) -> str:
+    asked = ["nvidia-smi", f"--id={gpu}", "--query-gpu=name,memory.total", "--format=csv,noheader"]
+    answer = subprocess.run(asked, capture_output=True, text=True, check=False)
+    return gpu if answer.returncode else answer.stdout.strip()[:100]
+
+
 @contextmanager
 def sole_use(gpu: str | None, while_waiting: Callable[[], None]) -> Iterator[None]:
     """One run at a time on a GPU, among all the workers and commands of this machine."""

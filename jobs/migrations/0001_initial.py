@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=300, unique=True)),
                 ("queues", models.JSONField()),
+                ("device", models.CharField(blank=True, max_length=200)),
                 ("seen_at", models.DateTimeField()),
             ],
         ),

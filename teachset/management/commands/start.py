@@ -2,9 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.urls import reverse
 
-from accounts.queries import setup_code, site_lacks_owner
+from accounts.queries import setup_path, site_lacks_owner
 from curation.management.base import Command as BaseCommand
 from teachset.supervisor import Supervisor
 
@@ -29,5 +28,4 @@ class Command(BaseCommand):
         """Get the site ready, and return what the person at the terminal has to know."""
         if not site_lacks_owner():
             return []
-        link = f"{address}{reverse('setup')}?code={setup_code()}"
-        return [f"It has no owner yet. To become its owner, open {link}", ""]
+        return [f"It has no owner yet. To become its owner, open {address}{setup_path()}", ""]
