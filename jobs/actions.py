@@ -6,17 +6,19 @@ import psutil
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from jobs.models import ACTIVE, SCHEDULER, Job, Worker, served_queues
+from jobs.models import ACTIVE, SCHEDULER, Job, Worker, ready_jobs, served_queues
 
 LEASE = timedelta(seconds=45)
 LEASE_WHILE_ALIVE = timedelta(minutes=4)  # on SQLite, one long write keeps every heartbeat out
 SILENT_WORKERS_KEPT = timedelta(hours=1)  # on the status page
 RESEND_AFTER = timedelta(seconds=20)
 MOST_LOSSES = 5
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=1), timedelta(minutes=5)  # doubling in between
+MOST_DELAYS = 300  # about a day
 
 
 class Busy(ValidationError):
@@ -53,7 +55,7 @@ def sweep() -> None:
     """Take back jobs whose process is gone, and send again what no worker has picked up."""
     recover_lost()
     served = served_queues()
-    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("id"):
+    for job in ready_jobs().order_by("id"):
         overdue = job.sent_at is None or job.sent_at < timezone.now() - RESEND_AFTER
         if overdue or job.queue != _best_queue(job, served):
             _send(job, served)
@@ -64,7 +66,7 @@ def recover_lost() -> None:
         if _is_lost(job):
             with transaction.atomic():  # unless it has given a sign of life since we looked
                 silent = Job.objects.filter(pk=job.pk, heartbeat_at=job.heartbeat_at)
-                if silent.select_for_update().first():
+                if silent.select_for_update(skip_locked=True).first():  # locked is at work
                     give_up_attempt(job, "The process doing this work stopped unexpectedly.")
     for job in Job.objects.filter(state=Job.State.QUEUED, created_at__lt=timezone.now() - LEASE):
         if not job.queues:  # its command died before it began
@@ -73,13 +75,28 @@ def recover_lost() -> None:
 
 def give_up_attempt(job: Job, cause: str) -> None:
     """Queue the job again, unless it is hopeless or nobody is left to run it."""
-    attempt = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
-    if job.cancel_requested:
-        attempt.update(state=Job.State.CANCELLED, finished_at=timezone.now())
-    elif job.queues and job.losses + 1 < MOST_LOSSES:
-        attempt.update(state=Job.State.QUEUED, sent_at=None, losses=F("losses") + 1)
+    _queue_again(job, cause, job.losses + 1 < MOST_LOSSES, losses=F("losses") + 1)
+
+
+def put_off(job: Job, outage: str) -> None:
+    """The attempt met an outage. Trying again at once would only use up the job's chances."""
+    pause = min(FIRST_PAUSE * 2 ** min(job.delays, 20), LONGEST_PAUSE)
+    later = {"due_at": timezone.now() + pause, "delays": F("delays") + 1}
+    _queue_again(job, outage, job.delays + 1 < MOST_DELAYS, **later)
+
+
+def this_attempt(job: Job) -> QuerySet[Job]:
+    """The job's row, for as long as no other attempt has it."""
+    return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+
+
+def _queue_again(job: Job, cause: str, has_hope: bool, **changes: object) -> None:
+    attempt, now = this_attempt(job), timezone.now()
+    attempt.filter(cancel_requested=True).update(state=Job.State.CANCELLED, finished_at=now)
+    if job.queues and has_hope:
+        attempt.update(state=Job.State.QUEUED, sent_at=None, error=cause, **changes)
     else:
-        attempt.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
+        attempt.update(state=Job.State.FAILED, error=cause, finished_at=now)
 
 
 def record_presence(name: str, queues: list[str]) -> None:
@@ -106,11 +123,15 @@ def worker_left(name: str) -> None:
 
 
 def _is_lost(job: Job) -> bool:
-    silence = timezone.now() - (job.heartbeat_at or job.created_at)
+    last_sign = job.heartbeat_at or job.created_at
+    silence = timezone.now() - last_sign
     if job.host != socket.gethostname():
         return silence > LEASE
     try:
-        is_dead = psutil.Process(job.pid).status() == psutil.STATUS_ZOMBIE
+        process = psutil.Process(job.pid)
+        # A container that starts again keeps its name, and gives out the same process ids.
+        is_another = process.create_time() > last_sign.timestamp()
+        is_dead = is_another or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
     return is_dead or silence > LEASE_WHILE_ALIVE
@@ -126,4 +147,5 @@ def _send(job: Job, served: set[str]) -> None:
     if queue and waiting.update(queue=queue, sent_at=timezone.now()):
         from jobs.broker import wake_worker  # Celery takes longer to import than most commands run
 
-        wake_worker(job.pk, queue)
+        if not wake_worker(job.pk, queue):
+            waiting.update(sent_at=None)  # for the next sweep

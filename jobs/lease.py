@@ -7,17 +7,20 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db import DatabaseError, Error, connection, transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from jobs.actions import give_up_attempt
-from jobs.models import Job
+from jobs.actions import give_up_attempt, put_off, this_attempt
+from jobs.models import Job, ready_jobs
+from jobs.outages import outage_behind
 
 HEARTBEAT_SECONDS = 1
 log = logging.getLogger(__name__)
@@ -68,16 +71,23 @@ class Lease:
             yield
             self.end(Job.State.DONE)
 
+    def note_headway(self) -> None:
+        """Work was saved that the next attempt can build on, so earlier setbacks are forgiven."""
+        self.job.losses = self.job.delays = 0
+        this_attempt(self.job).update(losses=0, delays=0)
+
     def end(self, state: Job.State, error: str = "") -> None:
         progress = 1 if state == Job.State.DONE else self.job.progress
-        self._row().update(state=state, error=error, progress=progress, finished_at=timezone.now())
+        this_attempt(self.job).update(
+            state=state, error=error, progress=progress, finished_at=timezone.now()
+        )
 
     def hand_back(self) -> None:
         self.job.refresh_from_db(fields=["cancel_requested"])
         if self.job.cancel_requested or not self.job.queues:
             self.end(Job.State.CANCELLED)
         else:
-            self._row().update(state=Job.State.QUEUED, sent_at=None)
+            this_attempt(self.job).update(state=Job.State.QUEUED, sent_at=None)
 
     @contextmanager
     def kept_alive(self) -> Iterator[None]:
@@ -93,20 +103,17 @@ class Lease:
             heart.join()
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _row(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
-
     def _beat(self) -> None:
-        wanted = self._row().filter(cancel_requested=False)
-        self._revoked = not wanted.update(
-            heartbeat_at=timezone.now(), progress=self.job.progress, stage=self.job.stage[:200]
-        )
+        wanted = this_attempt(self.job).filter(cancel_requested=False)
+        news = {"progress": self.job.progress, "stage": self.job.stage[:200]}
+        if not wanted.update(heartbeat_at=timezone.now(), **news):
+            self._revoked = True  # never unset: the other thread's beat may be an older one
 
     def _beat_until(self, over: threading.Event) -> None:
         while not over.wait(HEARTBEAT_SECONDS):
             try:
                 self._beat()
-            except DatabaseError as error:
+            except Error as error:
                 log.warning("Job %s missed a heartbeat: %s", self.job.pk, error)
                 connection.close()
         connection.close()
@@ -114,7 +121,7 @@ class Lease:
 
 def claim(job_id: int, queue: str | None = None, watcher: Watcher | None = None) -> Lease | None:
     """Take a queued job. A repeated message, or one on a queue that the job has left, gets None."""
-    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+    waiting = ready_jobs().filter(pk=job_id)
     if queue is not None:
         waiting = waiting.filter(queue=queue)
     with transaction.atomic():
@@ -122,6 +129,7 @@ def claim(job_id: int, queue: str | None = None, watcher: Watcher | None = None)
             state=Job.State.RUNNING,
             queue=queue or "",
             attempt=F("attempt") + 1,
+            error="",
             host=socket.gethostname(),
             pid=os.getpid(),
             heartbeat_at=timezone.now(),
@@ -131,24 +139,46 @@ def claim(job_id: int, queue: str | None = None, watcher: Watcher | None = None)
 
 def perform(lease: Lease, handler: Callable[[Lease], None] | None = None) -> None:
     """Do the work, and record how it ended."""
-    job = lease.job
     try:
         with lease.kept_alive():
-            (handler or import_string(settings.JOB_HANDLERS[job.kind]))(lease)
-        lease.end(Job.State.DONE)
-    except Stopped:
-        lease.hand_back()
+            (handler or import_string(settings.JOB_HANDLERS[lease.job.kind]))(lease)
     except KeyboardInterrupt:
         lease.hand_back()
         raise
-    except ValidationError as refusal:
-        lease.end(Job.State.FAILED, " ".join(refusal.messages))
-    except (Crashed, DatabaseError, OSError) as error:
-        connection.close()
-        give_up_attempt(job, str(error))
     except Exception as error:
-        log.exception("Job %s (%s) failed", job.pk, job.kind)
-        lease.end(Job.State.FAILED, f"Unexpected {type(error).__name__}; the log has the details.")
+        _insist(lease.job, _ending_after(error, lease))
+    else:
+        _insist(lease.job, partial(lease.end, Job.State.DONE))
+
+
+def _ending_after(error: Exception, lease: Lease) -> Callable[[], None]:
+    job = lease.job
+    if isinstance(error, Stopped):
+        return lease.hand_back
+    if isinstance(error, ValidationError):
+        return partial(lease.end, Job.State.FAILED, " ".join(error.messages))
+    if outage := outage_behind(error):
+        log.warning("Job %s (%s) met an outage: %s", job.pk, job.kind, error)
+        return partial(put_off, job, outage)
+    if isinstance(error, Crashed | DatabaseError | OSError):
+        return partial(give_up_attempt, job, str(error))
+    log.error("Job %s (%s) failed", job.pk, job.kind, exc_info=error)
+    cause = f"Unexpected {type(error).__name__}; the log has the details."
+    return partial(lease.end, Job.State.FAILED, cause)
+
+
+def _insist(job: Job, record: Callable[[], None]) -> None:
+    """Waits for the database, or the row would say for minutes that this process is at work."""
+    for tries in count():
+        try:
+            record()
+            break
+        except Error as error:
+            connection.close()
+            may_wait = job.queues and not shutting_down.is_set()
+            if not outage_behind(error) or (tries and not may_wait):
+                raise
+        shutting_down.wait(HEARTBEAT_SECONDS)
 
 
 def _clear_scratch() -> None:

@@ -26,9 +26,11 @@ class Job(models.Model):
     queues = models.JSONField(default=list)  # best first; none when a command does the work itself
     queue = models.CharField(max_length=20, blank=True)
     sent_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)  # after an outage, it is not tried before
 
     attempt = models.PositiveIntegerField(default=0)  # fences off a worker that was given up on
-    losses = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)  # attempts that crashed, since any headway
+    delays = models.PositiveIntegerField(default=0)  # attempts that met an outage, likewise
     host = models.CharField(max_length=255, blank=True)
     pid = models.PositiveIntegerField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
@@ -72,6 +74,10 @@ class Mail(models.Model):
     body = models.TextField()
     attempts = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+def ready_jobs() -> models.QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.QUEUED).exclude(due_at__gt=timezone.now())
 
 
 def served_queues() -> set[str]:

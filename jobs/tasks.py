@@ -6,18 +6,20 @@ from typing import Any
 
 from celery import signals
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.utils.module_loading import import_string
 from kombu.transport import sqlalchemy
 
 from jobs import actions, lease
 from jobs.broker import app
+from jobs.outages import outage_behind
 
 # Not a transport option, because this transport hands all of those to SQLAlchemy.
 sqlalchemy.Transport.polling_interval = 0.2
 
 PRESENCE_SECONDS = 4
 log = logging.getLogger(__name__)
+_ticking = threading.Lock()
 
 __all__ = ["app"]
 
@@ -30,11 +32,21 @@ def perform(job_id: int, queue: str) -> None:
 
 @app.task(name="jobs.tick")
 def tick() -> None:
-    for check in settings.DUE_CHECKS:
+    """One at a time: slow ticks, or an outage's backlog of them, must not take every thread."""
+    if _ticking.acquire(blocking=False):
         try:
-            import_string(check)()
-        except Exception:  # one broken check must not stop the others
-            log.exception("%s failed", check)
+            for check in settings.DUE_CHECKS:
+                _run_check(check)
+        finally:
+            _ticking.release()
+
+
+def _run_check(check: str) -> None:
+    try:
+        import_string(check)()
+    except Exception as error:  # one broken check must not stop the others
+        log.error("%s failed: %s", check, error, exc_info=not outage_behind(error))
+        connection.close()
 
 
 @signals.worker_ready.connect
@@ -58,7 +70,7 @@ def _stay_present(name: str, queues: list[str]) -> None:
     while not lease.shutting_down.is_set():
         try:
             record(name, queues)
-        except DatabaseError as error:
+        except Error as error:
             log.warning("Worker %s could not record its presence: %s", name, error)
             connection.close()
         record = actions.record_presence

@@ -1,12 +1,17 @@
 """Errors look the same wherever they arise: one page for people, one shape for programs."""
 
+import sys
 from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.log import log_response
 
+from jobs.outages import outage_behind
+
+RETRY_SECONDS = 2
 _CODES = {
     400: "invalid",
     401: "not_authenticated",
@@ -54,4 +59,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, whether a view or a middleware raised it."""
+    error = sys.exception()
+    if outage := outage_behind(error):
+        response = error_page(request, 503, f"{outage} Try again in a moment.")
+        response["Retry-After"] = RETRY_SECONDS
+        # One line, in place of a traceback for every request of the outage.
+        log_response("%s: %s", request.path, str(error), response=response, request=request)
+        return response
     return error_page(request, 500, "Something broke on our side. The server's log has the cause.")

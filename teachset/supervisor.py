@@ -1,9 +1,9 @@
 """Runs the web server, the workers, beat and the predictor as one program."""
 
 import fcntl
+import logging
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +20,9 @@ from trainer.gpu import gpu_in_use
 
 START_SECONDS = 60
 STOP_SECONDS = 6
+# Is told the children's ids after each change, and ends them once the pipe closes.
+UNDERTAKER = 'while read -r line; do ids="$line"; done; kill $ids 2>/dev/null'
+log = logging.getLogger(__name__)
 
 
 class Supervisor:
@@ -45,15 +48,19 @@ class Supervisor:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: self._stop.set())
         embedded_broker.reset()
+        # After a kill -9 of this process, its orphans would keep the port from the next `start`.
+        self._undertaker = subprocess.Popen(
+            ["sh", "-c", UNDERTAKER], stdin=subprocess.PIPE, bufsize=0, start_new_session=True
+        )
         try:
             for name in self._commands():
                 self._spawn(name)
             if self._wait_until_serving():
                 on_ready()
-            while not self._stop.wait(2):
+            while not self._stop.wait(1):
                 embedded_broker.forget_delivered()
                 for name in self._exited():
-                    print(f"The {name} stopped. Starting it again.", file=sys.stderr)
+                    log.warning("The %s stopped. Starting it again.", name)  # survives a full disk
                     self._spawn(name)
         finally:
             self._stop_all()
@@ -77,6 +84,10 @@ class Supervisor:
             env=self._environment,
             pass_fds=[self._listeners[name].fileno()] if name in self._listeners else [],
         )
+        assert self._undertaker.stdin
+        ids = " ".join(str(child.pid) for child in self._children.values())
+        with suppress(BrokenPipeError):
+            self._undertaker.stdin.write(f"{ids}\n".encode())
 
     def _exited(self) -> list[str]:
         return [name for name, child in self._children.items() if child.poll() is not None]
@@ -93,6 +104,8 @@ class Supervisor:
         return False
 
     def _stop_all(self) -> None:
+        self._undertaker.kill()
+        self._undertaker.communicate()
         everything = psutil.Process().children(recursive=True)
         for child in self._children.values():
             with suppress(psutil.NoSuchProcess):

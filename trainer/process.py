@@ -1,5 +1,6 @@
 """The child process in which the engine trains."""
 
+import errno
 import json
 import os
 import queue
@@ -15,7 +16,7 @@ from typing import IO
 from django.core.exceptions import ValidationError
 
 from jobs.lease import Crashed
-from trainer.engine.protocol import Event
+from trainer.engine.protocol import DISK_FULL, Event
 
 NICENESS = 10  # people at work come before the model
 
@@ -74,6 +75,8 @@ def _next_line(
 
 
 def _explain(status: int, log: Path) -> Exception:
+    if status == DISK_FULL:
+        return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if status < 0 or status > 128:
         return Crashed("The training process was killed, perhaps for lack of memory.")
     last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]

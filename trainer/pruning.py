@@ -1,5 +1,7 @@
 """Once a run is published, nothing before it will be resumed, and old files can go."""
 
+import re
+from contextlib import suppress
 from functools import partial
 
 from django.core.files.storage import default_storage
@@ -31,3 +33,16 @@ def prune(dataset: Dataset, *, reverse: bool) -> None:
         for name in old.values_list(field, flat=True):
             transaction.on_commit(partial(delete_folder, name))
         old.update(**{field: ""})
+
+
+def drop_strays(dataset: Dataset) -> None:
+    """Delete what interrupted attempts stored but never recorded. Hold the dataset's job."""
+    runs = {str(pk): names for pk, *names in dataset.runs.values_list("pk", "checkpoint", *KEPT)}
+    recorded = {name for names in runs.values() for name in names}
+    for place in ("checkpoints", "models", "records"):
+        with suppress(FileNotFoundError):
+            folders, files = default_storage.listdir(place)
+            for names, delete in ((folders, delete_folder), (files, default_storage.delete)):
+                for name in names:  # each begins with the id of its run
+                    if re.split(r"\D", name)[0] in runs and f"{place}/{name}" not in recorded:
+                        delete(f"{place}/{name}")

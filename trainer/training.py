@@ -4,7 +4,7 @@ import json
 import math
 import secrets
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.core.files.storage import default_storage
@@ -30,7 +30,7 @@ from trainer.gpu import gpu_in_use, sole_use
 from trainer.insight.records import store_record
 from trainer.models import Run
 from trainer.process import engine_events
-from trainer.pruning import prune
+from trainer.pruning import drop_strays, prune
 from trainer.queries import plan_of
 from trainer.serving.actions import offer
 from trainer.serving.gate import compare_with_served
@@ -43,6 +43,8 @@ MOST_CANDIDATES = 20_000
 def train(lease: Lease) -> None:
     run = Run.objects.select_related("dataset").get(job=lease.job)
     lease.report(0, "Preparing the examples")
+    with lease.holding():
+        drop_strays(run.dataset)
     snapshot = run.snapshot or _take_snapshot(lease, run)
     seal(snapshot)
     may_use_gpu = lease.job.queue != "cpu"
@@ -81,7 +83,8 @@ def _write_inputs(run: Run, snapshot: Snapshot, folder: Path, device: str) -> No
     settings |= {"kind": run.dataset.kind, "device": device}
     (folder / protocol.SETTINGS).write_text(json.dumps(settings))
     if run.checkpoint:
-        files.fetch(run.checkpoint, folder / protocol.CHECKPOINT)
+        with suppress(FileNotFoundError):  # dropped after a commit whose answer was lost
+            files.fetch(run.checkpoint, folder / protocol.CHECKPOINT)
 
 
 def _follow_engine(lease: Lease, run: Run) -> None:
@@ -106,6 +109,7 @@ def _keep_checkpoint(lease: Lease, run: Run) -> None:
     try:
         with lease.holding():
             run.save(update_fields=["checkpoint"])
+            lease.note_headway()
     except BaseException:
         outdated = run.checkpoint
         raise

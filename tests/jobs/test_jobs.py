@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
@@ -19,9 +20,9 @@ def state_of(job):
     return job.state
 
 
-def fall_silent(host="another machine"):
+def fall_silent():
     long_ago = timezone.now() - actions.LEASE - timedelta(seconds=1)
-    Job.objects.update(heartbeat_at=long_ago, host=host)
+    Job.objects.update(heartbeat_at=long_ago, host="another machine")
 
 
 def test_a_job_that_is_delivered_twice_is_claimed_once(job):
@@ -78,7 +79,7 @@ def test_a_refusal_fails_the_job_at_once_in_its_own_words(job):
 
 
 def test_a_silent_process_that_is_seen_to_be_alive_keeps_its_job(job):
-    lease = claim(job.pk)
-    fall_silent(lease.job.host)
-    actions.recover_lost()
+    claim(job.pk)
+    with time_machine.travel(timezone.now() + 2 * actions.LEASE):
+        actions.recover_lost()
     assert state_of(job) == "running"

@@ -11,8 +11,10 @@ from django.core.files.storage import default_storage
 from curation.queries.examples import suspects_of
 from dashboard import curating
 from jobs.actions import cancel
+from jobs.outages import outage_behind
 from labeling.actions.answering import submit
 from labeling.queries.backlog import unfinished_relabels
+from tests.engine.runs import numerals, prepare, rows_of
 from tests.processes import eventually
 from tests.services import sqlite_only
 from tests.team import browser_of, roman_rows, work_off
@@ -22,7 +24,8 @@ from trainer.engine import protocol
 from trainer.engine.checkpoint import INTERVAL_SECONDS
 from trainer.gpu import sole_use
 from trainer.models import Run, Slot
-from trainer.pruning import prune
+from trainer.process import engine_events
+from trainer.pruning import drop_strays, prune
 from trainer.queries import runs_of, served_run
 
 
@@ -94,6 +97,28 @@ def test_old_models_and_checkpoints_are_pruned_but_never_the_served_model(team):
     assert sorted(default_storage.listdir("models")[0]) == ["1", "4", "5", "6"]
     assert default_storage.listdir("checkpoints")[1] == ["7"]
     assert served_run(team.dataset).model == "models/1"
+
+
+@sqlite_only
+def test_files_that_an_interrupted_attempt_never_recorded_are_dropped(team):
+    team.load(*roman_rows(5))
+    run, weights = request_run(team.dataset), team.folder / "rows.jsonl"
+    elsewhere = f"{run.pk}0-abc"  # a run of another dataset, about to be published
+    for name in (f"{run.pk}-abc", elsewhere):
+        files.store(weights, f"models/{name}/weights")
+    _, run.checkpoint = (files.store(weights, f"checkpoints/{run.pk}.safetensors") for _ in "ab")
+    run.save()
+    drop_strays(team.dataset)
+    assert default_storage.listdir("models")[0] == [elsewhere]
+    assert default_storage.listdir("checkpoints")[1] == [run.checkpoint.partition("/")[2]]
+
+
+def test_a_full_disk_in_the_training_process_is_an_outage(tmp_path):
+    folder = prepare(tmp_path / "run", rows_of(numerals(6)), effort="quick")
+    (folder / protocol.SCORES).with_suffix(".partial").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space") as raised:
+        list(engine_events(folder, lambda: None))
+    assert outage_behind(raised.value)
 
 
 @sqlite_only

@@ -6,8 +6,9 @@ import sys
 import threading
 from pathlib import Path
 
-from trainer.engine.errors import EngineError
+from trainer.engine.errors import EngineError, is_for_lack_of_space
 from trainer.engine.events import Reporter
+from trainer.engine.protocol import DISK_FULL
 
 HEARTBEAT_SECONDS = 0.5
 
@@ -27,6 +28,10 @@ def main(folder: Path) -> int:
     except EngineError as error:
         reporter.send({"event": "failure", "message": str(error)})
         return 1
+    except Exception as error:
+        if not is_for_lack_of_space(error):
+            raise
+        return DISK_FULL
     return 0
 
 

@@ -15,6 +15,7 @@ MODEL = "model"  # a folder
 SCORES = "scores.jsonl"  # a Score per training row that was used
 PREDICTIONS = "predictions.jsonl"  # a HeldOutAnswer per validation row
 RESULT = "result.json"  # Result
+DISK_FULL = 74  # an exit status, since the reason cannot be written to a file
 
 
 @dataclass(frozen=True)
