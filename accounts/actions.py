@@ -1,7 +1,10 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
@@ -26,10 +29,17 @@ def find_or_add_user(email: str) -> tuple[User, bool]:
     return User.objects.get_or_create(email=_address(email), defaults=defaults)
 
 
-def draft_account(email: str, password: str) -> User:
+def request_sign_up_link(email: str, page: str) -> None:
+    """A mail goes out either way, so the caller cannot tell whether the address has an account."""
+    email = _address(email)
+    _count_link("sign-up", email)
+    letters.send_sign_up_link(email, page, has_account=User.objects.filter(email=email).exists())
+
+
+def draft_account(email: str, password: str, *, is_confirmed: bool) -> User:
     """For `register`. Hashing is slow, so it is done before anything is locked."""
     validate_password(password)
-    return User(email=_address(email), password=make_password(password), is_confirmed=False)
+    return User(email=_address(email), password=make_password(password), is_confirmed=is_confirmed)
 
 
 def register(draft: User) -> None:
@@ -40,8 +50,6 @@ def register(draft: User) -> None:
     except IntegrityError:
         taken = "This address already has an account. Sign in, or reset its password."
         raise ValidationError(taken, code="conflict") from None
-    if settings.SENDS_MAIL:
-        letters.send_confirmation_link(draft)
 
 
 def request_confirmation(user: User) -> None:
@@ -59,6 +67,7 @@ def confirm_address(user: User, token: str) -> None:
     user.save(update_fields=["is_confirmed"])
 
 
+@transaction.atomic  # one commit either way, or the time that it takes would tell
 def request_password_reset(email: str) -> None:
     """The caller cannot tell whether the address has an account."""
     email = _address(email)
@@ -70,12 +79,21 @@ def request_password_reset(email: str) -> None:
 @transaction.atomic
 def hand_over(user: User, password: str) -> None:
     """To the address's rightful holder. Whoever had the account loses every sign-in and token."""
-    if not user.is_confirmed:
+    if not _locked(user).is_confirmed:
         import_string(settings.VOID_PAYOUT_DETAILS)(user)
     user.set_password(password)
     user.is_confirmed = True
     user.save(update_fields=["password", "is_confirmed"])
     AuthToken.objects.filter(user=user).delete()
+
+
+@contextmanager
+def still_theirs(user: User) -> Iterator[None]:
+    """Or a request that began before `hand_over` could leave its token or payout details behind."""
+    with transaction.atomic():
+        if _locked(user).password != user.password:
+            raise PermissionDenied("The password has just been changed. Sign in again.")
+        yield
 
 
 def void_welcome_links(user: User) -> None:
@@ -126,6 +144,10 @@ def issue_token(user: User) -> tuple[AuthToken, str]:
 
 def revoke_token(user: User, key: str) -> None:
     get_object_or_404(AuthToken, user=user, token_key=key).delete()
+
+
+def _locked(user: User) -> User:
+    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 
 def _address(email: str) -> str:

@@ -113,7 +113,8 @@ class Tokens(Route):
     @extend_schema(request=None, responses={201: TokenSerializer})
     def post(self, request: Request) -> Response:
         """Make another token."""
-        token, secret = actions.issue_token(self.user)
+        with actions.still_theirs(self.user):
+            token, secret = actions.issue_token(self.user)
         return Response({**self.show(token).data, "token": secret}, status=201)
 
 

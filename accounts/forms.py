@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from accounts.actions import hand_over, require_password
+from accounts.actions import hand_over, require_password, still_theirs
 from accounts.http import client_address
 from accounts.models import User
 from accounts.throttle import count_attempt
@@ -98,7 +99,7 @@ class SetupForm(SignUpForm):
     field_order = ["code"]
 
 
-class ForgotPasswordForm(forms.Form):
+class AddressForm(forms.Form):
     email = address_field(autofocus=True)
 
 
@@ -111,6 +112,13 @@ class ChangePasswordForm(auth.PasswordChangeForm):
         password: str = self.cleaned_data["old_password"]
         require_password(self.user, password)
         return password
+
+    def save(self, commit: bool = True) -> User:
+        hashed = make_password(self.cleaned_data["new_password1"])  # slow: before the lock
+        with still_theirs(self.user):
+            self.user.password = hashed
+            self.user.save(update_fields=["password"])
+        return self.user
 
 
 class SetPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]

@@ -2,8 +2,9 @@
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.http import urlencode
 
-from accounts.links import confirmation_path, set_password_path
+from accounts.links import confirmation_path, set_password_path, sign_up_token
 from accounts.models import User
 from jobs.mail import send_later
 
@@ -14,6 +15,18 @@ def send_password_link(user: User) -> None:
         "Choose a password for Teachset",
         f"{_choose_a_password(user)}\nIf you did not ask for this, you need do nothing.\n",
     )
+
+
+def send_sign_up_link(email: str, page: str, *, has_account: bool) -> None:
+    step = (
+        "This address already has an account. To join, sign in or reset its password:\n\n"
+        f"{settings.SITE_URL}{reverse('sign-in')}?{urlencode({'next': page})}"
+        if has_account
+        else "To choose a password and start, open this link within a day:\n\n"
+        f"{settings.SITE_URL}{page}?token={sign_up_token(email)}"
+    )
+    body = f"{step}\n\nIf you did not ask for this, you need do nothing.\n"
+    send_later(email, "Joining a dataset on Teachset", body)
 
 
 def send_confirmation_link(user: User) -> None:

@@ -1,14 +1,15 @@
-"""Links that act on an account. Each stops working when the password changes."""
+"""Links that make an account, or act on one until its password changes."""
 
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.core.signing import BadSignature, TimestampSigner
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from accounts.models import User
 
-WEEK, HOUR = timedelta(days=7), timedelta(hours=1)
+WEEK, DAY, HOUR = timedelta(days=7), timedelta(days=1), timedelta(hours=1)
 
 
 class LinkTokens:
@@ -44,3 +45,14 @@ def set_password_path(user: User) -> str:
 
 def confirmation_path(user: User) -> str:
     return reverse("confirm-address", args=[confirmation_tokens.make_token(user)])
+
+
+def sign_up_token(email: str) -> str:
+    return TimestampSigner(sep=".", salt="sign-up").sign_object(email)
+
+
+def address_in(token: str) -> str:
+    try:
+        return str(TimestampSigner(sep=".", salt="sign-up").unsign_object(token, max_age=DAY))
+    except BadSignature:
+        raise ValidationError("This link has expired. Sign up again for a new one.") from None

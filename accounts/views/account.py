@@ -12,8 +12,10 @@ from accounts.http import signed_in
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    secret = actions.issue_token(user)[1] if request.method == "POST" else None
+    user, secret = signed_in(request), None
+    if request.method == "POST":
+        with actions.still_theirs(user):
+            _, secret = actions.issue_token(user)
     tokens = AuthToken.objects.filter(user=user).order_by("-created")
     context = {"tokens": tokens, "secret": secret, "has_two_factor": two_factor.is_on(user)}
     return render(request, "accounts/account.html", context)

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse_lazy
 
 from accounts import actions
-from accounts.forms import ChangePasswordForm, ForgotPasswordForm, SetPasswordForm
+from accounts.forms import AddressForm, ChangePasswordForm, SetPasswordForm
 from accounts.links import password_tokens
 from accounts.views.entering import let_in
 
@@ -35,7 +35,7 @@ class SetPassword(PasswordPage, views.PasswordResetConfirmView):
 
 @login_not_required
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    form = ForgotPasswordForm(request.POST or None)
+    form = AddressForm(request.POST or None)
     if form.is_valid():
         actions.request_password_reset(form.cleaned_data["email"])
     context = {"form": form, "sends_mail": settings.SENDS_MAIL}

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.actions import draft_account, register
+from accounts.actions import draft_account, register, request_sign_up_link
 from accounts.models import User
 from accounts.throttle import count_attempt
 from curation.actions.datasets import lock_dataset
@@ -72,12 +72,30 @@ def join_open_dataset(slug: str, user: User) -> Dataset:
     return dataset
 
 
-def sign_up(join: Callable[[str, User], Dataset], key: str, *, email: str, password: str) -> User:
+def sign_up_by_mail(key: str, page: str, email: str) -> None:
+    """The first step on a site with mail. Its link leads back to the page, for `sign_up`."""
+    _count_sign_up(key)
+    request_sign_up_link(email, page)
+
+
+def sign_up(
+    join: Callable[[str, User], Dataset],
+    key: str,
+    *,
+    email: str,
+    password: str,
+    is_confirmed: bool = False,
+) -> User:
     """Make an account, and `join` with it. If that is refused, there is no account."""
-    refusal = "Too many people have tried to sign up here."
-    count_attempt(f"sign-up {key}", most_an_hour=MOST_SIGN_UPS, refusal=refusal)
-    user = draft_account(email, password)
+    if not is_confirmed:
+        _count_sign_up(key)
+    user = draft_account(email, password, is_confirmed=is_confirmed)
     with transaction.atomic():
         register(user)
         join(key, user)
     return user
+
+
+def _count_sign_up(key: str) -> None:
+    refusal = "Too many people have tried to sign up here."
+    count_attempt(f"sign-up {key}", most_an_hour=MOST_SIGN_UPS, refusal=refusal)

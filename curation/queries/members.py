@@ -1,13 +1,21 @@
 from collections.abc import Iterable
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.http import signed_in
 from accounts.links import set_password_path
+from accounts.models import User
 from curation.access import datasets_of
 from curation.models import Dataset, Membership, Role
+
+
+def owners_of(dataset: Dataset) -> list[User]:
+    """Whom to tell. A dataset that a command made has no owner of its own, only the site's."""
+    people = User.objects.filter(is_active=True, is_simulated=False)
+    owns = Q(memberships__dataset=dataset, memberships__role=Role.OWNER)
+    return list(people.filter(owns) or people.filter(is_site_owner=True))
 
 
 def members_of(dataset: Dataset) -> QuerySet[Membership]:

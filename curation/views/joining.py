@@ -1,12 +1,14 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.forms import SignUpForm
+from accounts.forms import AddressForm, SignUpForm
+from accounts.links import address_in
 from accounts.models import User
 from accounts.views.entering import let_in
 from curation.actions import joining
@@ -46,18 +48,26 @@ def _join_page(
 ) -> HttpResponse:
     """Opening it changes nothing, since mail programs open links by themselves."""
     user = request.user if isinstance(request.user, User) else None
-    form = SignUpForm(request.POST or None)
     if user and request.method == "POST":
         return _welcome(request, join(key, user))
+    proven = address_in(request.GET["token"]) if "token" in request.GET else ""
+    by_mail = settings.SENDS_MAIL and not proven
+    form = (AddressForm if by_mail else SignUpForm)(request.POST or None, initial={"email": proven})
+    form.fields["email"].disabled = bool(proven)
     if form.is_valid():
         with refusals_on(form):
-            let_in(request, joining.sign_up(join, key, **form.cleaned_data))
-            return _welcome(request, dataset)
+            if by_mail:
+                joining.sign_up_by_mail(key, request.path, **form.cleaned_data)
+            else:
+                new = joining.sign_up(join, key, is_confirmed=bool(proven), **form.cleaned_data)
+                let_in(request, new)
+                return _welcome(request, dataset)
     context = {
         "name": dataset.name,  # not the dataset, so that the page can show no more of it
         "guidelines": dataset.guidelines,
         "role": role,
         "form": form,
+        "by_mail": by_mail,
         "is_member": user and has_role(user, dataset, role),
     }
     return render(request, "curation/join.html", context)

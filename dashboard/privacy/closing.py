@@ -1,8 +1,7 @@
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from accounts import two_factor
-from accounts.actions import require_password
+from accounts.actions import require_password, still_theirs
 from accounts.erasing import erase
 from accounts.models import User
 from curation.actions.datasets import remove_member
@@ -14,7 +13,7 @@ def close_account(user: User, *, password: str, code: str = "", give_up: str = "
     require_password(user, password)
     if two_factor.is_on(user):
         two_factor.require_code(user, code)
-    with transaction.atomic():
+    with still_theirs(user):
         close_books(user, give_up)  # first, since terms are locked before datasets
         for membership in user.memberships.select_related("dataset").order_by("dataset_id"):
             try:

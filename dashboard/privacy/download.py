@@ -12,8 +12,9 @@ from knox.models import AuthToken
 from accounts.models import User
 from curation.models import Change, Entry
 from labeling.models import Assignment, Review, Standing, Submission
-from payments.models import Line, PayoutDetails, Transfer
+from payments.models import PayoutDetails, Transfer
 from payments.money import format_amount
+from payments.queries.earnings import lines_of
 
 AMOUNTS = ("amount", "price")
 
@@ -65,8 +66,8 @@ def _tables(user: User) -> dict[str, tuple[QuerySet[Any], str]]:
             "dataset__slug kind amount memo reference created_at",
         ),
         "payout": (
-            Line.objects.filter(user=user),
-            "payout__dataset__slug amount state details__address payout__created_at",
+            lines_of(user),
+            "payout__dataset__slug amount state address payout__created_at",
         ),
         "payout details": (
             PayoutDetails.objects.filter(user=user),

@@ -1,8 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import transaction
 
-from accounts.actions import require_password
+from accounts.actions import require_password, still_theirs
 from accounts.models import User
 from curation.formats.formula_guard import guard
 from payments.actions.notices import tell_details_changed
@@ -22,19 +21,18 @@ def set_details(user: User, *, method: str, address: str, password: str) -> Payo
     if method == Method.PAYPAL:
         _check_paypal(address)
     require_password(user, password)
-    return _replace_details(user, method, address)
+    with still_theirs(user):
+        return _replace_details(user, method, address)
 
 
-@transaction.atomic
 def _replace_details(user: User, method: str, address: str) -> PayoutDetails:
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two changes take turns
     if current := details_of(user):
         if (current.method, current.address) == (method, address):
             return current
         current.is_current = False
         current.save(update_fields=["is_current"])
     details = PayoutDetails.objects.create(user=user, method=method, address=address)
-    tell_details_changed(details)
+    tell_details_changed(user, details)
     record_details(user, "Payout details changed")
     return details
 

@@ -1,6 +1,7 @@
 """What happens to a person's money when their account changes hands, or closes."""
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
 from accounts.models import User
 from payments.actions.adjusting import grant
@@ -13,12 +14,14 @@ from payments.queries.payouts import datasets_paying
 
 
 def void_details(user: User) -> None:
-    """A stranger may have set them. A payout that is already frozen keeps its address."""
+    """A stranger may have set them. A payout keeps its address, which only its payer then sees."""
+    for dataset in datasets_paying(user):
+        lock_terms(dataset)  # a payout may be about to take them
     theirs = PayoutDetails.objects.filter(user=user)
-    if theirs.update(is_current=False):
+    if theirs.exists():
         record_details(user, "Payout details removed")
-    in_payouts = Line.objects.filter(user=user, details__isnull=False).values("details")
-    theirs.exclude(pk__in=in_payouts).delete()
+    theirs.exclude(pk__in=_details_in_payouts(user)).delete()
+    theirs.update(user=None, is_current=False)
 
 
 def close_books(user: User, give_up: str) -> None:
@@ -42,4 +45,8 @@ def close_books(user: User, give_up: str) -> None:
         terms, key = locked[owed.dataset_id], f"closing:{owed.dataset_id}"
         grant(terms, user, {user.pk: owed.balance}, kind=kind, reason=reason, key=key)
     void_details(user)
-    PayoutDetails.objects.filter(user=user).update(address="")
+    _details_in_payouts(user).update(address="")
+
+
+def _details_in_payouts(user: User) -> QuerySet[PayoutDetails]:
+    return PayoutDetails.objects.filter(pk__in=Line.objects.filter(user=user).values("details"))

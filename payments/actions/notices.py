@@ -1,11 +1,11 @@
 """The mail that payments sends."""
 
 from django.conf import settings
-from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
-from curation.models import Dataset, Role
+from curation.models import Dataset
+from curation.queries.members import owners_of
 from jobs.mail import send_later
 from payments.models import Line, PayoutDetails, Terms
 from payments.money import with_currency
@@ -13,7 +13,7 @@ from payments.money import with_currency
 
 def tell_budget_ran_out(terms: Terms) -> None:
     dataset = terms.dataset
-    for owner in _owners_of(dataset):
+    for owner in owners_of(dataset):
         send_later(
             owner.email,
             f"The budget of {dataset.name} is used up",
@@ -23,10 +23,10 @@ def tell_budget_ran_out(terms: Terms) -> None:
         )
 
 
-def tell_details_changed(details: PayoutDetails) -> None:
+def tell_details_changed(user: User, details: PayoutDetails) -> None:
     """The address itself stays out of the mail."""
     send_later(
-        details.user.email,
+        user.email,
         "Your payout details were changed",
         f"Your payout details were changed on {details.created_at:%Y-%m-%d at %H:%M} UTC: "
         f"{_link('payout-details')}\n\n"
@@ -42,13 +42,6 @@ def tell_payout_failed(dataset: Dataset, line: Line, reason: str) -> None:
         f"{reason}\n\n"
         f"Please check your payout details: {_link('payout-details')}\n",
     )
-
-
-def _owners_of(dataset: Dataset) -> list[User]:
-    """A dataset that a command made has no owner of its own, only those of the site."""
-    people = User.objects.filter(is_active=True, is_simulated=False)
-    owns = Q(memberships__dataset=dataset, memberships__role=Role.OWNER)
-    return list(people.filter(owns) or people.filter(is_site_owner=True))
 
 
 def _link(page: str, *parts: str) -> str:

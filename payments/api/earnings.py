@@ -33,6 +33,7 @@ class TracedSerializer(TransferSerializer):
 
 
 class MyLineSerializer(LineSerializer):
+    address = serializers.CharField(allow_null=True)
     dataset = serializers.CharField(source="payout.dataset.slug")
     created_at = serializers.DateTimeField(source="payout.created_at")
 

@@ -14,7 +14,8 @@ class Method(models.TextChoices):
 class PayoutDetails(models.Model):
     """Where a person's money goes. A change is a new row, so the rows are also the log."""
 
-    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # None once the account has changed hands: then only a payout has them, for its payer.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     method = models.CharField(max_length=10, choices=Method)
     address = models.CharField(max_length=300)
     is_current = models.BooleanField(default=True)

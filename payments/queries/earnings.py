@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Case, QuerySet, Sum, When
 
 from accounts.models import User
 from payments.models import Account, Line, Reservation, Transfer
@@ -48,8 +48,10 @@ def transfers_of(user: User) -> QuerySet[Transfer]:
 
 
 def lines_of(user: User) -> QuerySet[Line]:
+    """Each with its `address`, unless that is of someone who had the account before."""
     lines = Line.objects.filter(user=user).select_related("payout__dataset", "details")
-    return lines.order_by("-pk")
+    address = Case(When(details__user=user, then="details__address"))
+    return lines.annotate(address=address).order_by("-pk")
 
 
 def traced(user: User, transfers: Iterable[Transfer]) -> Iterator[tuple[Transfer, Line | None]]:

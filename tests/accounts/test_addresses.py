@@ -4,14 +4,18 @@ import io
 import time
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
 from django.test import Client, override_settings
 
 from accounts.actions import MOST_LINKS, hand_over
+from accounts.forms import ChangePasswordForm
 from accounts.links import set_password_path
 from accounts.models import User
 from curation.actions.datasets import describe_dataset
 from curation.actions.joining import invite
+from payments.actions.details import set_details
+from payments.actions.payouts import freeze
 from payments.queries.payouts import details_log, details_of
 from tests.accounts.visitors import (
     PASSWORD,
@@ -23,6 +27,7 @@ from tests.accounts.visitors import (
     sign_up,
 )
 from tests.outbox import sent_mail
+from tests.payments.moves import earn
 from tests.team import Api, browser_of
 
 NEW = "new@example.com"
@@ -75,7 +80,29 @@ def test_adduser_takes_an_unconfirmed_account_from_whoever_made_it(team, newcome
     assert not is_signed_in(newcomer)
 
 
-def test_confirming_takes_both_the_mail_and_the_password(team, mail_server, newcomer):
+def test_with_mail_signing_up_tells_nothing_about_who_has_an_account(team, mail_server):
+    invitation = invite(team.dataset)
+
+    def answer(email):
+        page = sign_up(invitation.link, email).text
+        return page.partition("</h1>")[2].replace(email, "")
+
+    assert answer(team.owner.email) == answer(NEW)
+    assert not User.objects.filter(email=NEW).exists()
+    to_owner, to_newcomer = sent_mail()
+    assert "already has an account" in to_owner.body
+    assert "token" not in to_owner.body
+
+    link, browser = link_in(to_newcomer), Client()
+    assert sign_up(f"{link}x", NEW).status_code == 400
+    assert "Welcome" in sign_up(link, "another@example.com", browser).text
+    assert is_signed_in(browser)
+    assert User.objects.get(email=NEW).is_confirmed
+    assert "already has an account" in sign_up(link, NEW).text
+
+
+def test_confirming_takes_both_the_mail_and_the_password(team, newcomer):
+    newcomer.post("/account/confirm/")
     link = link_in(*sent_mail())
     assert "/sign-in/" in Client().get(link).url
     assert browser_of(team.stranger).get(link).status_code == 400
@@ -122,13 +149,31 @@ def test_a_strangers_payout_details_do_not_stay_on_a_reclaimed_account(team, new
     form = {"method": "paypal", "address": "thief@example.com", "password": PASSWORD}
     newcomer.post("/earnings/details/", form)
     user = User.objects.get(email=NEW)
-    assert details_of(user)
+    earn(team, user, "2")
+    payout = freeze(team.dataset, team.owner)
 
     holder = choose_password(set_password_path(user), PASSWORD)
     assert not details_log(user)
-    assert "thief" not in holder.get("/earnings/details/").text
+    for page in ("/earnings/details/", "/earnings/", "/account/data/"):
+        assert b"thief" not in holder.get(page).getvalue()
+    assert [line["address"] for line in Api(user)("GET", "me/payouts")["results"]] == [None]
+    assert "thief" in browser_of(team.owner).get(f"/d/roman/payouts/{payout.pk}/").text
 
     holder.post("/earnings/details/", form | {"address": NEW})
     user.refresh_from_db()
     assert is_signed_in(choose_password(set_password_path(user)))
     assert details_of(user).address == NEW  # a confirmed account keeps them
+
+
+def test_a_request_that_began_before_the_account_was_reclaimed_leaves_nothing(team, newcomer):
+    stranger = User.objects.get(email=NEW)  # as their request has loaded it
+    hand_over(User.objects.get(email=NEW), "the holder's own")
+    passwords = {"old_password": PASSWORD, "new_password1": "a" * 20, "new_password2": "a" * 20}
+    change = ChangePasswordForm(stranger, passwords)
+    assert change.is_valid()
+    with pytest.raises(PermissionDenied):
+        change.save()
+    with pytest.raises(PermissionDenied):
+        set_details(stranger, method="other", address="thief", password=PASSWORD)
+    assert not details_log(stranger)
+    assert User.objects.get(email=NEW).check_password("the holder's own")

@@ -12,13 +12,14 @@ from django.utils import timezone
 
 from curation.actions.datasets import lock_dataset
 from curation.models import Dataset
+from curation.queries.members import owners_of
 from curation.validation import save_checked
 from jobs.mail import send_later
 from jobs.models import ACTIVE, Job
 from trainer.figures import describe
 from trainer.models import Delivery, Publication, Run
 from trainer.publishing.outbound import PRIVATE, is_allowed
-from trainer.publishing.queries import owners_of, publication_of, summary_of
+from trainer.publishing.queries import publication_of, summary_of
 from trainer.publishing.webhooks import deliver_later, new_secret
 
 STALE = timedelta(days=1)  # as after `train` commands with no site running

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import Http404
 from django.urls import reverse
 
@@ -36,13 +36,6 @@ def open_publication(viewer: Any, slug: str) -> Publication:
     if dataset and dataset.allows(Role.REVIEWER):
         return publication_of(dataset)
     raise Http404("There are no public results at this address.")
-
-
-def owners_of(dataset: Dataset) -> list[User]:
-    """Whom to tell. A dataset that a command made has no owner of its own, only the site's."""
-    people = User.objects.filter(is_active=True, is_simulated=False)
-    owns = Q(memberships__dataset=dataset, memberships__role=Role.OWNER)
-    return list(people.filter(owns) or people.filter(is_site_owner=True))
 
 
 def public_address(page: str, dataset: Dataset) -> str:
