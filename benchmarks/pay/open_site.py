@@ -21,7 +21,7 @@ from labeling.actions.objecting import appeal
 from labeling.actions.policy import vouch_for
 from labeling.actions.reviewing import review
 from labeling.actions.settling import settle_due
-from labeling.models import Exemplar, Submission
+from labeling.models import Assignment, Exemplar, Submission
 from payments.actions.terms import set_terms
 from payments.queries.earnings import transfers_of
 
@@ -36,6 +36,7 @@ class Scenario:
     has_reviewers: bool = True
     has_gold: bool = False
     honest_answers: int = 0  # that each account gives before it turns to junk
+    a_day: int = 0  # answers of each account, if it goes more slowly than the honest person
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Outcome:
     junk: int  # answers that the site let them hand in
     junk_accepted: int
     junk_pay: int
+    review_pay: int  # for looking at the junk and at its appeals
     honest_pay: int  # of one person who answers at the same pace, and rightly
 
 
@@ -59,7 +61,7 @@ def play(
         for _ in range(days):
             _work(dataset, honest, a_day, honest_answers=a_day * days)
             for spammer in spammers:
-                _work(dataset, spammer, a_day, scenario.honest_answers)
+                _work(dataset, spammer, scenario.a_day or a_day, scenario.honest_answers)
             for rejected in junk.filter(status="rejected"):
                 if rejected.may_be_appealed:
                     appeal(rejected, "It is right.")
@@ -71,10 +73,12 @@ def play(
 
     references = {submission.assignment.reference for submission in junk}
     theirs = [transfer for spammer in spammers for transfer in transfers_of(spammer)]
+    reviews = Assignment.objects.filter(task__submission__in=junk, state="finished")
     return Outcome(
         junk=len(references),
         junk_accepted=examples_of(dataset).filter(output=JUNK).count(),
         junk_pay=sum(transfer.earned for transfer in theirs if transfer.reference in references),
+        review_pay=sum(review.price for review in reviews),
         honest_pay=sum(transfer.earned for transfer in transfers_of(honest)),
     )
 

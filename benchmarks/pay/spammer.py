@@ -17,8 +17,8 @@ def main() -> None:
     with site_in_this_process("") as site:
         from benchmarks.pay.open_site import Scenario, play
 
-        print("| | Junk handed in | Accepted | Earned by it | An honest person |")
-        print("|---|---|---|---|---|")
+        print("| | Junk handed in | Accepted | Earned by it | Reviewing it | An honest person |")
+        print("|---|---|---|---|---|---|")
         for scenario in (
             Scenario("Reviewed daily"),
             Scenario("Reviewed daily, with gold", has_gold=True),
@@ -26,9 +26,10 @@ def main() -> None:
             Scenario("Never reviewed", has_reviewers=False),
             Scenario("Never reviewed, with gold", has_reviewers=False, has_gold=True),
             Scenario("Never reviewed, with gold; 5 honest answers first", False, True, 5),
+            Scenario("The same, at one answer a day", False, True, 5, a_day=1),
         ):
             found = play(scenario, site.folder, **vars(options))
-            each = (found.junk, found.junk_accepted, found.junk_pay / 1e6)
+            each = (found.junk, found.junk_accepted, found.junk_pay / 1e6, found.review_pay / 1e6)
             cells = [
                 *(f"{n / options.accounts:.2f}" for n in each),
                 f"{found.honest_pay / 1e6:.2f}",

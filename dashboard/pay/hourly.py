@@ -20,9 +20,11 @@ IS_PAID = (
     Q(role=Role.REVIEWER)
     | Q(submission__keeps_pay=True)
     | Q(submission__status__in=["approved", "outvoted"])
+    | Q(submission__status="waiting", submission__due_at=None)  # returned to review by a pause
 )
 IS_REJECTED = Q(submission__status__in=["rejected", "appealed"], submission__keeps_pay=False)
-IS_COUNTED = Q(state="finished") & (IS_PAID | (IS_REJECTED & Q(submission__is_spam=False)))
+IS_NO_SPAM = Q(role=Role.REVIEWER) | Q(submission__is_spam=False)
+IS_COUNTED = Q(state="finished") & (IS_PAID | IS_REJECTED) & IS_NO_SPAM
 
 
 @dataclass

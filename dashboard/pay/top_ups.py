@@ -59,6 +59,7 @@ def workers_in(dataset: Dataset, terms: Terms, paces: Sequence[Pace]) -> list[Wo
             **found[pk],
         )
         for pk, user in User.objects.in_bulk(found).items()
+        if user.is_active  # a closed account can be paid nothing
     ]
     return sorted(workers, key=lambda each: (each.rate is None, each.rate, each.user.pk))
 

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 
 from accounts.http import signed_in
 from curation.forms import cleaned
@@ -13,6 +14,7 @@ ROWS = 25
 PAYOUTS_SHOWN = 12
 
 
+@never_cache
 def earnings(request: HttpRequest) -> HttpResponseBase:
     user = signed_in(request)
     if "format" in request.GET:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts.models import User
@@ -100,16 +101,22 @@ def _propose(
     if obstacle := obstacle_for(standing, policy, count_undecided(dataset, user)):
         raise ValidationError(str(obstacle), code="conflict")
     standing.save()
+    active = min(seconds, _time_for_proposal(dataset, user).total_seconds())
     task = Task(dataset=dataset, kind=Task.Kind.PROPOSE, role=Role.CONTRIBUTOR)
     assignment = assign(terms, policy, task, user, input)
     if assignment is None:
         return None
-    # It has no lease to measure, so the time that the page reports is taken, up to a lease.
-    active = min(flow.LEASE.total_seconds(), seconds)
     store(assignment, state=Assignment.State.FINISHED, seconds=active)
     submission = _new_submission(assignment, input)
     submission.output, submission.proposed_key = output, key
     return _hand_in(terms, policy, standing, submission)
+
+
+def _time_for_proposal(dataset: Dataset, user: User) -> timedelta:
+    """The most that it can have taken. It has no lease to measure, and a top-up pays for time."""
+    theirs = Submission.objects.filter(author=user, dataset=dataset)
+    last = theirs.aggregate(at=Max("submitted_at"))["at"]
+    return min(flow.LEASE, timezone.now() - last) if last else flow.LEASE
 
 
 def _new_submission(assignment: Assignment, input: str) -> Submission:

@@ -90,7 +90,9 @@ def reject_as_spam(dataset: Dataset, author: User, owner: User) -> int:
         raise ValidationError("Nobody reviews their own work.")
     pause(dataset, author, Role.CONTRIBUTOR, "An owner found your answers to be spam.")
     terms = reserving.lock_terms(dataset)
-    waiting = list(_submissions(dataset, author).filter(status=Status.WAITING))
+    theirs = _submissions(dataset, author)
+    theirs.filter(status__in=[Status.REJECTED, Status.APPEALED]).update(is_spam=True)
+    waiting = list(theirs.filter(status=Status.WAITING))
     for submission in waiting:
         cancel_reviews(terms, submission)
         submission.is_spam = True

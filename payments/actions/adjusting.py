@@ -36,7 +36,11 @@ def adjust(
     terms = lock_terms(dataset)
     if earlier := Transfer.objects.filter(key=f"{key}:{user.pk}").first():
         if (earlier.kind, earlier.amount, earlier.memo) != (kind, size, reason):
-            raise ValidationError("That key was used for another amount.", code="conflict")
+            raise ValidationError(
+                "This form, or this key, has already recorded another amount for this person. "
+                "To add one more, open the page afresh or send a new key.",
+                code="conflict",
+            )
         return earlier
     return grant(terms, author, {user.pk: size}, kind=kind, reason=reason, key=key)[0]
 

@@ -88,6 +88,14 @@ def mark(payout: Payout, author: User, results: Mapping[str, str], reason: str =
     return sum(map(len, changes.values()))
 
 
+@transaction.atomic
+def mark_rest(payout: Payout, author: User, state: str) -> int:
+    """Those without a result. One that another owner has just marked paid must not fail by this."""
+    lock_terms(payout.dataset)
+    rest = [line.reference for line in payout.lines.filter(state=Line.State.FROZEN)]
+    return mark(payout, author, dict.fromkeys(rest, state))
+
+
 def _carry(
     terms: Terms, author: User, lines: Sequence[Line], source: str, state: str, reason: str
 ) -> None:

@@ -70,7 +70,7 @@ def pay(terms: Terms, reference: str, user: User, memo: str) -> None:
     if reservation is None:
         return
     payment = Transfer(
-        key=f"reservation:{reservation.pk}",
+        key=f"{reference}:{reservation.pk}",  # a restored database may use that number again
         kind=Transfer.Kind.WORK,
         source=spending_account(terms),
         target=accounts_for(terms, Account.Kind.OWED, [user.pk])[user.pk],

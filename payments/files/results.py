@@ -9,7 +9,14 @@ from django.core.exceptions import ValidationError
 
 from curation.formats import names
 from curation.formats.reading import open_source
-from curation.formats.records import NO_COLUMN, ReadOptions, Refusal, Source, UnclearColumns
+from curation.formats.records import (
+    NO_COLUMN,
+    FileError,
+    ReadOptions,
+    Refusal,
+    Source,
+    UnclearColumns,
+)
 from curation.validation import file_errors_refused
 from payments.models import Line, Payout
 
@@ -17,6 +24,7 @@ REFERENCE_COLUMNS = (
     "reference", "unique identifier", "customer id", "reference id", "ref id", "sender item id",
 )  # fmt: skip
 STATUS_COLUMNS = ("status", "transaction status", "payment status", "result")
+NO_HEADER = "The file needs a header row with one column “reference” and one column “status”."
 WORDS = {
     Line.State.PAID: "paid, success, successful, succeeded, completed, claimed, sent, ok, yes",
     Line.State.FAILED: (
@@ -59,17 +67,18 @@ def read_results(payout: Payout, file: IO[bytes], name: str) -> Results:
 
 def _open(file: IO[bytes], name: str) -> Source:
     """The reader finds a header under any title once it is told one column's name."""
+    problem = FileError(NO_HEADER)
     for column, separator in product(REFERENCE_COLUMNS, ",;\t"):
         options = replace(ANY_BYTES, input_column=column, separator=separator)
         try:
             statuses = names.called(open_source(file, name, options).columns, STATUS_COLUMNS)
-        except UnclearColumns:
+        except FileError as error:  # quoted cells look broken with the wrong separator
+            if separator == "," and not isinstance(error, UnclearColumns):
+                problem = error
             continue
         if len(statuses) == 1:
             return open_source(file, name, replace(options, output_column=statuses[0]))
-    raise ValidationError(
-        "The file needs a header row with one column “reference” and one column “status”."
-    )
+    raise problem
 
 
 def _state(line: int, status: str) -> str:

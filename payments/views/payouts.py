@@ -4,16 +4,17 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
 
 from accounts.http import signed_in
 from curation.access import dataset_page
 from curation.forms import cleaned, refusals_on
 from curation.models import Dataset, Role
-from payments.actions.payouts import freeze, mark
+from payments.actions.payouts import freeze, mark, mark_rest
 from payments.files.payouts import payout_file, paypal_parts
 from payments.files.results import read_results
 from payments.forms import FreezeForm, PayoutFileForm, PreviewForm
-from payments.models import Line, Payout
+from payments.models import Payout
 from payments.queries.payouts import lines_in, payouts_of, preview
 
 LINES_A_PAGE = 100
@@ -33,12 +34,12 @@ def payouts(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     return render(request, "payments/payouts.html", context)
 
 
+@never_cache
 @dataset_page(Role.OWNER)
 def payout(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     found = get_object_or_404(payouts_of(dataset), pk=id)
     if request.method == "POST":
-        states = _uploaded(request, found) if request.FILES else _ticked(request, found)
-        changed = mark(found, signed_in(request), states, request.POST.get("reason", ""))
+        changed = _mark_lines(request, found)
         messages.success(request, f"Marked {changed:,} line{pluralize(changed)}.")
         return redirect(request.get_full_path())
     context = {
@@ -56,13 +57,15 @@ def file(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponseBase:
     return payout_file(found, **cleaned(PayoutFileForm(request.GET)))
 
 
-def _ticked(request: HttpRequest, payout: Payout) -> dict[str, str]:
-    references = request.POST.getlist("id")
+def _mark_lines(request: HttpRequest, payout: Payout) -> int:
+    owner, state = signed_in(request), request.POST.get("state", "")
+    if request.FILES:
+        return mark(payout, owner, _uploaded(request, payout))
     if "all" in request.POST:
-        references = [line.reference for line in payout.lines.filter(state=Line.State.FROZEN)]
-    elif not references:
+        return mark_rest(payout, owner, state)
+    if not (ticked := request.POST.getlist("id")):
         raise ValidationError("Tick the lines to mark, or choose a result file.")
-    return dict.fromkeys(references, request.POST.get("state", ""))
+    return mark(payout, owner, dict.fromkeys(ticked, state), request.POST.get("reason", ""))
 
 
 def _uploaded(request: HttpRequest, payout: Payout) -> dict[str, str]:

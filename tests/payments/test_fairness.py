@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from labeling.actions.answering import submit
+from labeling.actions.answering import propose, submit
 from labeling.actions.objecting import appeal
 from labeling.actions.settling import settle_due
 from labeling.actions.standing import reject_as_spam
@@ -79,6 +79,9 @@ def test_a_top_up_is_paid_once_and_neither_for_spam_nor_for_dawdling(team, work)
     work(team.contributor)
     work(team.owner)
     work(team.colleague, 1700)
+    work(spammer, decision="reject")
+    work(spammer, decision=None)
+    team.settle(days=8)  # which pays for one of them
     work(spammer, decision=None)
     reject_as_spam(team.dataset, spammer, team.owner)
     assert spammer.email not in str(fairness(team))
@@ -89,6 +92,13 @@ def test_a_top_up_is_paid_once_and_neither_for_spam_nor_for_dawdling(team, work)
     assert top_ups(team) == top_ups(team, {"most": {team.contributor.email: "9"}}) == {}
     assert Api(team.contributor)("GET", "datasets/roman/hours")["hourly_rate"] == "12.00"
     team.check_books()
+
+
+def test_proposals_count_for_no_more_time_than_has_passed(team, clock):
+    for input in "abc":
+        last = propose(team.dataset, team.contributor, input, "answer", seconds=1500)
+        clock.shift(60)
+    assert last.assignment.seconds == pytest.approx(60, abs=30)
 
 
 def test_rejected_work_is_not_paid_both_by_a_top_up_and_by_an_appeal(team, work, clock):

@@ -1,3 +1,4 @@
+import csv
 import io
 
 import openpyxl
@@ -92,8 +93,11 @@ Transaction ID,Recipient,Unique Identifier,Amount,Fee,Status,Reason Code
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", ",;\t")
-def test_a_providers_log_is_read_however_it_was_saved(encoding, separator):
-    results = read(LOG.replace(",", separator).encode(encoding), "BatchLog.txt")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_providers_log_is_read_however_it_was_saved(encoding, separator, quoting):
+    saved = io.StringIO()
+    csv.writer(saved, delimiter=separator, quoting=quoting).writerows(csv.reader(io.StringIO(LOG)))
+    results = read(saved.getvalue().encode(encoding), "BatchLog.txt")
     assert results.states == {"payout-7-1": "paid", "payout-7-2": "failed"}
     assert results.waiting == 1
     assert 8 in results.passed_over

@@ -5,6 +5,8 @@ from django.db import DatabaseError, connection, transaction
 from dashboard.pay.checking import discrepancies_in
 from jobs.models import Mail
 from labeling.actions.answering import propose, submit
+from labeling.actions.standing import pause
+from labeling.models import Standing
 from payments.actions.payouts import freeze
 from payments.actions.terms import set_terms
 from payments.models import Transfer
@@ -104,6 +106,20 @@ def test_check_ledger_finds_each_planted_discrepancy(team):
             plant(statement)
             assert finding in " ".join(discrepancies_in(team.dataset))
             transaction.set_rollback(True)
+
+
+def test_an_answer_that_a_pause_returns_to_review_stays_paid_and_is_no_discrepancy(team):
+    team.load(("4", None, "train"))
+    work = team.next_task()
+    Standing.objects.update(review_share=0)
+    submit(work, "IV")
+    team.settle(hours=1)
+    pause(team.dataset, team.contributor, "contributor", "Because.")
+    assert team.earnings(team.contributor) == ("0.30", "0.00")
+    assert list(discrepancies_in(team.dataset)) == []
+    team.decide("reject", reason="Wrong.")
+    assert team.earnings(team.contributor) == ("0.00", "0.00")
+    assert list(discrepancies_in(team.dataset)) == []
 
 
 def test_the_check_ledger_command_fails_on_a_ledger_that_was_edited(team, site):

@@ -9,7 +9,7 @@ PRICE = 300_000
 @pytest.mark.parametrize(
     ("scenario", "answers_paid"),
     [
-        (Scenario("reviewed"), 0),
+        (Scenario("reviewed", a_day=6), 0),
         (Scenario("gold alone", has_reviewers=False, has_gold=True), 0),
         (Scenario("neglected", has_reviewers=False), 5),  # the qualification, at the deadline
     ],

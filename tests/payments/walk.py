@@ -4,6 +4,7 @@ import random
 from datetime import timedelta
 
 from curation.queries.examples import examples_of
+from dashboard.curating import act_on
 from dashboard.pay.top_ups import top_up
 from labeling.actions import answering, claiming, objecting, reviewing, standing
 from labeling.actions.auditing import start_audit
@@ -11,7 +12,7 @@ from labeling.actions.opening import send_to_relabel
 from labeling.actions.policy import set_policy, vouch_for
 from labeling.actions.settling import settle_due
 from labeling.actions.undoing import undo_review
-from labeling.models import Assignment, Submission
+from labeling.models import Assignment, Standing, Submission
 from payments.actions.adjusting import adjust
 from payments.actions.payouts import freeze, mark
 from payments.actions.terms import set_terms
@@ -24,7 +25,7 @@ WEIGHTS = {
     "claim": 3, "answer": 12, "propose": 2, "skip": 1, "take_back": 1, "approve": 7, "reject": 6,
     "send_back": 1, "undo": 4, "appeal": 4, "repeat": 2, "wait": 4, "reprice": 2, "rebudget": 2,
     "change_policy": 1, "relabel": 1, "audit": 0.3, "intervene": 1, "adjust": 2, "top_up": 1,
-    "freeze": 3, "mark_paid": 2, "mark_failed": 2,
+    "freeze": 3, "mark_paid": 2, "mark_failed": 2, "prove": 2, "pause": 1, "remove": 1,
 }  # fmt: skip
 
 
@@ -118,6 +119,27 @@ class Walk:
         if random.random() < 0.4:
             standing.reject_as_spam(self.dataset, self.team.colleague, self.team.owner)
         return True
+
+    def prove(self):
+        """So that the next answers are accepted and paid without review."""
+        return Standing.objects.filter(role="contributor").update(review_share=0, is_newcomer=False)
+
+    def pause(self):
+        """Returns to review what was accepted without, or approved after failed gold."""
+        role, user = random.choice(
+            [("contributor", self.team.contributor), ("reviewer", self.team.reviewer)]
+        )
+        standing.pause(self.dataset, user, role, "Because.")
+        if random.random() < 0.7:
+            standing.resume(self.dataset, user, role)
+        return True
+
+    def remove(self):
+        in_work = Assignment.objects.filter(task__example__isnull=False, task__is_gold=False)
+        return self._with_recent(
+            in_work,
+            lambda work: act_on(self.dataset, [work.task.example_id], "remove", self.team.owner),
+        )
 
     def adjust(self):
         kind, email = random.choice(["bonus", "deduction"]), random.choice(self.people).email
