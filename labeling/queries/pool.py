@@ -1,5 +1,6 @@
 """The inputs that wait for an answer. However many there are, only a sample is ever read."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -7,7 +8,7 @@ from django.db.models import QuerySet
 from curation.models import Dataset, Role, Status
 from curation.splits import Split
 from labeling.models import Task
-from labeling.queries.backlog import waiting_tasks
+from labeling.queries.backlog import WAITING, waiting_tasks
 
 HELD_OUT = (Split.VALIDATION, Split.TEST)
 
@@ -36,9 +37,14 @@ def training_by_chance(dataset: Dataset, most: int, start: bytes) -> list[Waitin
     return found + _first(tasks.filter(example__key__lt=start), most - len(found))
 
 
-def training_by_age(dataset: Dataset, most: int, *, newest: bool) -> list[Waiting]:
+def training_by_age(dataset: Dataset, most: int) -> list[Waiting]:
     tasks = _answer_tasks(dataset).filter(example__split=Split.TRAIN)
-    return _first(tasks.order_by("-id" if newest else "id"), most)
+    return _first(tasks.order_by("id"), most)
+
+
+def tasks_of(examples: Collection[int]) -> list[int]:
+    tasks = Task.objects.filter(example__in=examples, kind=Task.Kind.ANSWER, is_gold=False)
+    return list(tasks.filter(state__in=WAITING).order_by("id").values_list("pk", flat=True))
 
 
 def _answer_tasks(dataset: Dataset) -> QuerySet[Task]:

@@ -15,6 +15,8 @@ from tests.services import sqlite_only
 from tests.team import Api, browser_of
 from tests.trainer.conftest import ROWS
 from trainer.actions import set_plan
+from trainer.serving.actions import set_serving
+from trainer.serving.request_log import report, tend_logs
 from trainer.steering import ranking
 from trainer.steering.language import ODD_INPUT, ODD_OUTPUT
 from trainer.steering.weighing import triage_new_answers
@@ -68,8 +70,12 @@ def test_a_run_ranks_training_inputs_and_held_out_ones_keep_their_own_order(mode
     team.load(*ROWS[12:500])
     load_pool(team)
     by_hash = sorted(HELD_OUT, key=team.dataset.key_of)
+    report(set_serving(team.dataset, logs_requests=True), "8")
+    tend_logs()
     models.train()
-    first = queue(team)
+    reported, *first = queue(team)
+    assert reported == "8"  # although it came last, and teaches little
+    team.answer("VIII")
     assert not HELD_OUT & set(seeded["inputs"])
     assert [text for text in first if text in HELD_OUT] == by_hash
     assert len(HELD_OUT & set(first[:50])) == 10
@@ -116,6 +122,12 @@ def test_review_follows_the_model_on_training_answers_only_and_it_rejects_none(m
     assert not Submission.objects.filter(status="rejected").exists()
     assert right.filter(status="approved").count() > 40
     team.check_books()
+
+    # Once contributors may ask the model, agreeing with it earns them nothing.
+    closed = answer(team, 5, to_roman).filter(task__example__split="train")
+    least = min(closed.values_list("risk", flat=True))
+    set_serving(team.dataset, open_to_contributors=True)
+    assert min(answer(team, 5, to_roman).values_list("risk", flat=True)) > 5 * least
 
     # Gibberish is always reviewed, also when it replaces an answer that was passed over.
     while (last := answer(team, 1, to_roman).get()).judge != "record":

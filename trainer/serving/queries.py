@@ -4,7 +4,7 @@ from statistics import median
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
 
-from curation.models import Dataset, Example, Role
+from curation.models import Dataset, Example, Role, Status
 from curation.splits import Split
 from trainer.insight.drift import Sign, signs_of_drift
 from trainer.insight.records import training_inputs_of
@@ -32,6 +32,12 @@ def log_of(dataset: Dataset) -> QuerySet[LoggedInput]:
     """The latest first, and without test examples: their answers must steer nobody."""
     is_tested = Exists(Example.objects.filter(key=OuterRef("key"), split=Split.TEST))
     return LoggedInput.objects.filter(dataset=dataset).exclude(is_tested).order_by("-id")
+
+
+def requested_examples(dataset: Dataset) -> list[int]:
+    """Unsure or reported inputs that still wait for their label."""
+    tasks = LoggedInput.objects.filter(dataset=dataset, state=LoggedInput.State.TASK)
+    return list(tasks.filter(example__status=Status.UNLABELLED).values_list("example", flat=True))
 
 
 @dataclass(frozen=True)

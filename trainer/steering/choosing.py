@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -66,8 +67,9 @@ def within(texts: Sequence[str], characters: int) -> Sequence[str]:
     return texts
 
 
-def _grams(text: str) -> set[str]:
+def _grams(text: str) -> tuple[str, ...]:
     # Taken apart as the model reads them: accents, and Hangul syllables.
     text = f"\2{unicodedata.normalize('NFD', text[:CHARACTERS_READ])}\3"
     sizes = range(1, LONGEST_GRAM + 1)
-    return {text[at : at + size] for size in sizes for at in range(len(text) - size + 1)}
+    grams = {text[at : at + size] for size in sizes for at in range(len(text) - size + 1)}
+    return tuple(map(sys.intern, grams))  # or thousands of long inputs take hundreds of MB

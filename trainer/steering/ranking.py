@@ -15,11 +15,11 @@ from labeling.queries import pool
 from trainer.asking import ask_model
 from trainer.models import Run
 from trainer.queries import plan_of
+from trainer.serving.queries import requested_examples
 from trainer.steering.choosing import mixed, most_informative, within
 from trainer.steering.notes import Guess, store_notes
 
 SAMPLED = 5_000
-NEWEST = 100  # are always looked at, since they may be requests that the model was unsure of
 QUEUED = 1_000
 MOST_CHARACTERS = 200_000  # that the model reads, on the CPU
 MOST_LABELLED = 5_000  # that are compared with
@@ -31,24 +31,25 @@ def next_inputs(run: Run, lease: Lease) -> list[int]:
     """The tasks to hand out first. Also stores the run's notes."""
     dataset, plan = Dataset.objects.get(pk=run.dataset_id), plan_of(run.dataset)
     pairs = _training_pairs(dataset)
+    # Or a large pool would bury them, and they would keep later requests out for good.
+    requested = pool.tasks_of(requested_examples(dataset))
     if not plan.ranks_inputs or not dataset.unlabelled:
-        coming = dict(pool.training_by_age(dataset, QUEUED, newest=False))
+        coming = dict(pool.training_by_age(dataset, QUEUED))
         store_notes(run, _guesses(run, coming, lease), pairs)
-        return []
+        return requested
 
     start = random.Random(f"{run.seed} {run.number}").randbytes(4)
-    sample = pool.training_by_chance(dataset, SAMPLED, start)
-    inputs = dict([*pool.training_by_age(dataset, NEWEST, newest=True), *sample])
+    inputs = sample = dict(pool.training_by_chance(dataset, SAMPLED, start))
     guesses = _guesses(run, inputs, lease)
     store_notes(run, guesses, pairs)
     if guesses:  # an input that the model has not read cannot be compared with those that it has
         inputs = {task: inputs[task] for task in guesses}
     doubts = {task: 1 - guess.confidence for task, guess in guesses.items()}
     chosen = most_informative(inputs, doubts, [input for input, _ in pairs])
-    training = mixed(chosen, [task for task, _ in sample], plan.random_percent / 100)
+    training = mixed(chosen, sample, plan.random_percent / 100)
     held_out_share = pool.count_unlabelled(dataset, *pool.HELD_OUT) / max(dataset.unlabelled, 1)
     held_out = pool.held_out_by_chance(dataset, QUEUED)
-    return list(islice(mixed(training, held_out, held_out_share), QUEUED))
+    return [*requested, *islice(mixed(training, held_out, held_out_share), QUEUED)]
 
 
 def _guesses(run: Run, inputs: Mapping[int, str], lease: Lease) -> dict[int, Guess]:
