@@ -8,6 +8,7 @@ from curation.queries.examples import count_conflicts, suspects_of
 from labeling.queries.backlog import workload_of
 from payments.queries import terms_of
 from trainer.queries import is_run_coming, published_runs, runs_of
+from trainer.steering.candidates import waiting_candidates
 
 RUNS_CHARTED = 30
 LISTED = 6
@@ -39,6 +40,7 @@ def overview(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "is_run_coming": is_run_coming(dataset),
         "workload": workload_of(dataset),
         "conflicts": count_conflicts(dataset),
+        "to_vet": waiting_candidates(dataset).count(),
         "suspects": suspects_of(dataset)[:LISTED],
         "terms": terms_of(dataset),
     }

@@ -59,6 +59,7 @@ def test_the_forecast_names_examples_and_money_or_says_that_it_cannot_tell(model
     assert (told["examples"]["likely"], told["cost"]["likely"]) == (510, "180.00")
     page = browser.get("/d/roman/learning-curve/").text
     assert "About 510 more examples, 180.00\N{NO-BREAK SPACE}USD, to reach 90%" in page
+    assert page.count('class="span"') == 2  # the range, by examples and by money
     assert "has reached 75%" in browser.get("/d/roman/learning-curve/?target=75").text
     for bad in ("100", "nan", "high"):
         models.call("GET", f"learning-curve?target={bad}", expect=400)
@@ -81,6 +82,7 @@ def test_made_up_inputs_wait_for_a_person_and_join_only_the_train_split(models, 
     assert api("POST", "datasets/roman/new-inputs/vet", decision) == {"added": 20}
     assert api("POST", "datasets/roman/new-inputs/vet", {"add": ids[:22]}) == {"added": 0}
     browser = browser_of(team.reviewer)
+    assert "3&nbsp;new&nbsp;inputs" in browser.get("/d/roman/").text
     assert inputs[22] in browser.get("/d/roman/new-inputs/").text
     browser.post("/d/roman/new-inputs/", {"shown": ids[22:], "id": ids[22]})
     added = Example.objects.filter(input__in=inputs)

@@ -10,7 +10,8 @@ from django.conf import settings
 from payments.money import MILLION
 from trainer.figures import HELD_OUT, beats_baseline, headline
 from trainer.models import Run
-from trainer.steering.queries import Measured
+from trainer.steering.forecast import Estimate
+from trainer.steering.queries import Forecast
 
 register = template.Library()
 register.filter(headline)
@@ -54,38 +55,58 @@ def accuracy_chart(runs: Sequence[Run], *, with_baseline: bool = False) -> dict[
 
 
 @register.inclusion_tag("parts/chart.html")
-def examples_chart(curve: Sequence[Measured]) -> dict[str, Any]:
-    return _learning_chart("training examples", {one.examples: one for one in curve})
+def examples_chart(forecast: Forecast) -> dict[str, Any]:
+    counts = [one.examples for one in forecast.curve]
+    return _learning_chart("training examples", forecast, counts, forecast.examples)
 
 
 @register.inclusion_tag("parts/chart.html")
-def money_chart(curve: Sequence[Measured]) -> dict[str, Any]:
-    spent = {round(one.run.spent / MILLION): one for one in curve}
-    return _learning_chart(f"{settings.CURRENCY} spent", spent)
+def money_chart(forecast: Forecast) -> dict[str, Any]:
+    spent = [one.run.spent for one in forecast.curve]
+    return _learning_chart(f"{settings.CURRENCY} spent", forecast, spent, forecast.cost, MILLION)
 
 
-def _learning_chart(by: str, curve: dict[int, Measured]) -> dict[str, Any]:
-    figures = ((x, curve[x].validation) for x in sorted(curve))
-    points = [
-        Point(x, 100 * (found.value or 0), [100 * bound for bound in found.interval or ()])
-        for x, found in figures
-    ]
-    return _chart(f"Percent by {by}, with 95% intervals", {"validation": points}, unit="")
+def _learning_chart(
+    by: str, forecast: Forecast, amounts: Sequence[int], more: Estimate | None, per: int = 1
+) -> dict[str, Any]:
+    figures = dict(zip(amounts, (one.validation for one in forecast.curve), strict=True))
+    points = {
+        x: Point(x / per, 100 * (found.value or 0), [100 * end for end in found.interval or ()])
+        for x, found in sorted(figures.items())
+    }
+    series, span = {"validation": list(points.values())}, []
+    if more and more.likely:
+        now, target = amounts[-1], 100 * forecast.target
+        series["forecast"] = [
+            points[now]._replace(interval=()),
+            Point((now + more.likely) / per, target),
+        ]
+        span = [Point((now + x) / per, target) for x in (more.least, more.most or more.likely)]
+    return _chart(f"Percent by {by}, with 95% intervals", series, unit="", span=span)
 
 
 def _chart(
-    title: str, series: dict[str, list[Point]], unit: str, lowest: float | None = None
+    title: str,
+    series: dict[str, list[Point]],
+    unit: str,
+    lowest: float | None = None,
+    span: Sequence[Point] = (),
 ) -> dict[str, Any]:
-    points = [point for line in series.values() for point in line]
+    """`span` is the two ends of a forecast's range. With no unit, the labels are round numbers."""
+    points = [point for line in (*series.values(), span) for point in line]
     if not points:
         return {}
     heights = [value for point in points for value in (point.y, *point.interval)]
     ticks = _round_ticks(min(heights) if lowest is None else lowest, max(heights))
     first, last = min(point.x for point in points), max(point.x for point in points)
+    labelled = sorted({first, last})
+    if not unit and last > first:
+        labelled = [x for x in _round_ticks(first, last) if first <= x <= last]
+    are_two = bool(series.get("test"))
 
-    def across(x: float, line: int = 0) -> float:
+    def across(x: float, line: int | None = None) -> float:
         share = (x - first) / (last - first) if last > first else 0.5
-        apart = 8 * line - 4 if points[0].interval and line < 2 else 0  # or intervals overlap
+        apart = 8 * line - 4 if are_two and line in (0, 1) else 0  # or intervals overlap
         return round(LEFT + 20 + share * (RIGHT - LEFT - 40) + apart, 1)
 
     def up(y: float) -> float:
@@ -103,7 +124,8 @@ def _chart(
         "title": title,
         "lines": lines,
         "rules": [(up(tick), f"{tick:g}") for tick in ticks],
-        "labels": [(across(x), f"{unit} {x:,}") for x in sorted({first, last})],
+        "labels": [(across(x), f"{unit} {x:,.10g}") for x in labelled],
+        "span": [(across(x), up(y)) for x, y, _ in span],
     }
 
 
