@@ -2,9 +2,10 @@
 
 import random
 import string
+from itertools import product
 from statistics import fmean
 
-from benchmarks.labels.sets import arguments
+from benchmarks.labels.sets import parser_for, sets_of
 from trainer.steering.language import Language
 
 LEARNED, TRIED = 300, 200
@@ -15,8 +16,8 @@ def first(output: str | list[str]) -> str:
 
 
 def main() -> None:
-    sets, [seed, *_] = arguments(__doc__, seeds=[0])
-    for known in sets:
+    options = parser_for(__doc__).parse_args()
+    for known, seed in product(sets_of(options), options.seeds):
         rng = random.Random(seed)
         pairs = [(row["input"], first(row["output"])) for row in known.shuffled(seed)]
         language, tried = Language.of(pairs[:LEARNED]), pairs[LEARNED : LEARNED + TRIED]
@@ -32,7 +33,7 @@ def main() -> None:
         for kind, outputs in kinds.items():
             answers = zip(inputs, outputs, strict=True)
             flagged = fmean(bool(language.objection(*a, is_proposal=False)) for a in answers)
-            print(f"{known.name}, {kind}: {flagged:.1%}")
+            print(f"{known.name}, seed {seed}, {kind}: {flagged:.1%}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from benchmarks.engine.site import Record
 from benchmarks.labels import HOME
 from benchmarks.labels.sets import Known
 from curation.actions.datasets import add_member, create_dataset
-from curation.models import Role
+from curation.models import Example, Role
 from curation.text import same
 from dashboard.curating import import_path
 from jobs.foreground import run_here
@@ -59,13 +59,21 @@ class Project:
             for n, slips in enumerate(SLIPS)
         ]
         set_terms(self.dataset, rate="0.30", review_rate="0.05")
-        set_plan(self.dataset, effort="quick", after_changes=0, most_relabels=0)
-        self.add(known.validation)
+        set_plan(self.dataset, effort=known.effort, after_changes=0, most_relabels=0)
+        self.add([*known.validation, *known.test])
 
     @property
     def labels(self) -> int:
         self.dataset.refresh_from_db()
         return self.dataset.accepted_by_split["train"]
+
+    def training_labels(self) -> dict[str, str]:
+        labelled = Example.objects.filter(dataset=self.dataset, split="train", status="accepted")
+        return dict(labelled.values_list("input", "output"))
+
+    def count_wrong_labels(self) -> int:
+        labels = self.training_labels()
+        return sum(not same(output, self.truth[input]) for input, output in labels.items())
 
     def add(self, rows: Sequence[Record]) -> None:
         file = Path(HOME.name, "rows.jsonl")

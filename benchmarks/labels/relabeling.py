@@ -4,10 +4,8 @@ from statistics import fmean
 
 from benchmarks.engine.wrong_labels import plant
 from benchmarks.labels.project import Project, accuracy_of
-from benchmarks.labels.sets import Known, arguments
-from curation.models import Example
+from benchmarks.labels.sets import Known, parser_for, sets_of
 from curation.queries.examples import suspects_of
-from curation.text import same
 from labeling.actions.opening import send_to_relabel
 from trainer.actions import set_plan
 
@@ -19,21 +17,19 @@ def accuracies(known: Known, seed: int) -> tuple[float, float, float, int]:
     """With right labels, wrong ones and checked ones; and how many are still wrong."""
     rows = known.shuffled(seed)[:EXAMPLES]
     clean = Project(known, "clean", seed)
-    clean.add([*rows, *known.test])
+    clean.add(rows)
     best = accuracy_of(clean.train())
 
     plant(rows, seed)
     project, runs = Project(known, "spoiled", seed), []
-    project.add([*rows, *known.test])
+    project.add(rows)
     for most in CHECKED:
         set_plan(project.dataset, most_relabels=most)
         runs.append(project.train())
         # Where a run has fewer suspects than that, the owner sends the next least believable.
         send_to_relabel(project.dataset, suspects_of(project.dataset), most - runs[-1].relabels)
         project.work()
-    labels = Example.objects.filter(dataset=project.dataset, split="train")
-    left = sum(not same(one.output, project.truth[one.input]) for one in labels)
-    return best, accuracy_of(runs[0]), accuracy_of(project.train()), left
+    return best, accuracy_of(runs[0]), accuracy_of(project.train()), project.count_wrong_labels()
 
 
 def show(title: str, clean: float, spoiled: float, checked: float, left: float) -> None:
@@ -43,10 +39,10 @@ def show(title: str, clean: float, spoiled: float, checked: float, left: float) 
 
 
 def main() -> None:
-    sets, seeds = arguments(__doc__, seeds=[0, 1, 2])
-    for known in sets:
+    options = parser_for(__doc__).parse_args()
+    for known in sets_of(options):
         found = []
-        for seed in seeds:
+        for seed in options.seeds:
             found.append(accuracies(known, seed))
             show(f"{known.name}, seed {seed}", *found[-1])
         show(f"{known.name}, mean", *map(fmean, zip(*found, strict=True)))

@@ -15,6 +15,7 @@ VALIDATION = 200
 @dataclass(frozen=True)
 class Known:
     name: str
+    effort: str
     train: list[Record]
     validation: list[Record]
     test: list[Record]
@@ -27,7 +28,7 @@ class Known:
         return [dict(row) for row in random.Random(seed).sample(self.train, len(self.train))]
 
 
-def load(source: str) -> Known:
+def load(source: str, effort: str, *, develop: bool) -> Known:
     if source == "roman":
         numbers = random.Random("fixed").sample(range(1, 4000), 3999)
         splits = ["test"] * 1000 + ["validation"] * 600 + ["train"] * 2399
@@ -41,12 +42,21 @@ def load(source: str) -> Known:
         [row for row in rows if row["split"] == split] for split in ("train", "validation", "test")
     )
     random.Random(0).shuffle(validation)
-    return Known(Path(source).stem, train, validation[:VALIDATION], test)
+    if develop:
+        test = [row | {"split": "test"} for row in validation[VALIDATION:]]
+    return Known(Path(source).stem, effort, train, validation[:VALIDATION], test)
 
 
-def arguments(description: str | None, seeds: list[int]) -> tuple[list[Known], list[int]]:
+def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("sets", nargs="+", help="`roman`, or a file with a `split` column")
-    parser.add_argument("--seeds", nargs="+", type=int, default=seeds)
-    given = parser.parse_args()
-    return [load(source) for source in given.sets], given.seeds
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--effort", default="quick", help="of every run")
+    parser.add_argument(
+        "--develop", action="store_true", help="spare validation rows stand in for the test split"
+    )
+    return parser
+
+
+def sets_of(options: argparse.Namespace) -> list[Known]:
+    return [load(source, options.effort, develop=options.develop) for source in options.sets]
