@@ -21,6 +21,7 @@ from curation.queries.browsing import narrowed
 from curation.queries.exporting import CONTRIBUTORS, export_rows
 from curation.queries.versions import find_snapshot
 from curation.validation import file_errors_refused
+from labeling.models import Submission
 from trainer.figures import describe
 from trainer.queries import published_runs
 
@@ -111,10 +112,12 @@ class Export:
             f"{upload.added:,} examples imported from {upload.name} on {upload.created_at:%Y-%m-%d}"
             for upload in imports.exclude(undo__number__lte=number).order_by("pk")
         ]
-        approved = dataset.changes.filter(number__lte=number, approver__isnull=False)
+        approved = Submission.objects.filter(
+            dataset=dataset, status=Submission.Status.APPROVED, change__number__lte=number
+        )
         for is_simulated, who in ((False, "contributors"), (True, "simulated contributors")):
             if count := approved.filter(author__is_simulated=is_simulated).count():
-                provenance.append(f"{count:,} answers written by {who} and approved in review")
+                provenance.append(f"{count:,} answers written by {who} and accepted")
         run = published_runs(dataset).filter(snapshot__number__lte=number).first()
         accuracy = [f"{run}, on {run.snapshot}: {line}" for line in describe(run)] if run else []
         snapshot = (

@@ -4,7 +4,7 @@ import regex
 from django.core.exceptions import ValidationError
 
 from curation.models import Dataset
-from curation.text import comparable
+from curation.text import comparable, same
 from labeling.checks import Warning, warnings_for
 from labeling.models import Policy
 
@@ -45,3 +45,8 @@ def _outside(alphabet: str, text: str) -> list[str]:
         for letter in dict.fromkeys(text)
         if letter not in allowed
     ]
+
+
+def is_correction(dataset: Dataset, edit: str, output: str) -> bool:
+    """Whether a reviewer's edit shows the output to be wrong. A rewrite can always be polished."""
+    return bool(edit) and dataset.traits.is_exact and not same(edit, output)

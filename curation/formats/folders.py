@@ -133,8 +133,10 @@ def _read_document(member: Member, encoding: str) -> str:
 
 
 def _split_in_name(path: PurePath) -> str:
-    """The split of a file such as dev.tsv or test-00000-of-00001.parquet."""
-    words = re.findall(r"[a-z]+", path.stem.lower())
+    """The split of a file such as dev.tsv, test-00000-of-00001.parquet or test/0000.parquet."""
+    in_file = re.findall(r"[a-z]+", path.stem.lower())
+    folders = [folder.lower().removeprefix("split=") for folder in path.parent.parts]
+    words = in_file if names.SPLITS.keys() & in_file else folders
     named = {names.SPLITS[word] for word in words if word in names.SPLITS}
     return named.pop() if len(named) == 1 else ""
 

@@ -73,7 +73,8 @@ def count_held_out_edits(dataset: Dataset, besides: Iterable[int] = ()) -> int:
     """Held-out examples that were corrected or removed after they had been accepted."""
     held_out = Example.objects.filter(dataset=dataset, split__in=[Split.VALIDATION, Split.TEST])
     was_accepted = Revision.objects.filter(example=OuterRef("pk"), status=Status.ACCEPTED)
-    is_changed = Exists(was_accepted.exclude(output=OuterRef("output")))
+    as_now = {"output": OuterRef("output"), "alternatives": OuterRef("alternatives")}
+    is_changed = Exists(was_accepted.exclude(**as_now))
     edited = held_out.filter(
         Q(is_changed, status=Status.ACCEPTED) | Q(Exists(was_accepted), status=Status.REMOVED)
     )

@@ -7,8 +7,9 @@ from curation.models import Dataset, Example, Role, Status
 from curation.queries.examples import examples_of
 from fastorm.writes import store
 from labeling.actions.opening import send_to_relabel
-from labeling.models import Audit, Review, Task
+from labeling.models import Audit, Exemplar, Review, Task
 from labeling.queries.quality import owns
+from labeling.rules import is_correction
 from payments.actions import reserving
 
 USUAL_SIZE = 200
@@ -20,9 +21,8 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
     if not 10 <= size <= LARGEST:
         raise ValidationError(f"An audit has from 10 to {LARGEST:,} examples.")
     accepted = examples_of(dataset).filter(status=Status.ACCEPTED)
-    drawn = list(
-        accepted.order_by("?").values_list("pk", flat=True)[:size]
-    )  # slow: before the lock
+    shuffled = accepted.order_by("?").values_list("pk", flat=True)
+    drawn = list(shuffled[:size])  # slow, so before the lock
     if not drawn:
         raise ValidationError("There is no accepted example to audit yet.", code="conflict")
     imported = set(dataset.imports.values_list("change", flat=True))
@@ -50,13 +50,14 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
 
 def note_finding(verdict: Review) -> None:
     task, reviewer = verdict.assignment.task, verdict.assignment.user
-    is_wrong = not verdict.approves or bool(verdict.edit and task.dataset.traits.is_exact)
+    is_wrong = not verdict.approves or is_correction(task.dataset, verdict.edit, task.shown)
     is_second = task.is_wrong is not None
     if is_second:
         task.assignments.filter(state="finished").update(agreed=is_wrong)
     store(task, is_wrong=is_wrong)
     if is_wrong and (is_second or owns(reviewer, task.dataset)):
         unchanged = Example.objects.filter(pk=task.example_id or 0, change=task.questioned_id or 0)
+        Exemplar.objects.filter(example__in=unchanged).delete()
         send_to_relabel(task.dataset, unchanged)
     elif is_wrong:
         store(task, state=Task.State.OPEN)

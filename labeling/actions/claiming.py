@@ -17,6 +17,7 @@ from labeling.queries.queue import (
     SKIP_LASTS,
     count_undecided,
     leases_to_renew_or_end,
+    may_fund,
     next_task,
     obstacle_for,
 )
@@ -45,10 +46,10 @@ def claim_several(dataset: Dataset, user: User, role: str, count: int) -> list[A
         return held
     if standing.pk is None:
         standing.save()
-    while len(held) < count and (task := _next_task(terms, dataset, user, role)):
+    while len(held) < count and (task := _next_task(terms, policy, user, role)):
         if _is_time_for_gold(standing, policy, waiting + len(held)):
             gold = _gold_task(dataset, user, role)
-            task = gold if gold and _may_fund(terms, gold, user) else task
+            task = gold if gold and may_fund(terms, policy, gold, user, gold.input) else task
         if not (assignment := assign(terms, policy, task, user, task.input)):
             break
         held.append(assignment)
@@ -60,7 +61,7 @@ def assign(terms: Terms, policy: Policy, task: Task, user: User, input: str) -> 
     is_review = task.role == Role.REVIEWER
     review_price = terms.price("review", input)
     price = review_price if is_review else terms.price(task.kind, input)
-    if not is_review and not terms.affords(price + policy.reviews * review_price):
+    if not is_review and not may_fund(terms, policy, task, user, input):
         reserving.note_out_of_budget(terms)
         return None
     store(task if task.pk else insert(task), state=Task.State.HELD)
@@ -116,17 +117,12 @@ def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> li
     return sorted(kept, key=lambda lease: lease.pk)
 
 
-def _next_task(terms: Terms, dataset: Dataset, user: User, role: str) -> Task | None:
-    task = next_task(dataset, user, role)
-    if task and role == Role.REVIEWER and not task.slot and not _may_fund(terms, task, user):
+def _next_task(terms: Terms, policy: Policy, user: User, role: str) -> Task | None:
+    task = next_task(terms.dataset, user, role)
+    if task and role == Role.REVIEWER and not may_fund(terms, policy, task, user, task.input):
         reserving.note_out_of_budget(terms)
-        return next_task(dataset, user, role, reserved=True)
+        return next_task(terms.dataset, user, role, reserved=True)
     return task
-
-
-def _may_fund(terms: Terms, review: Task, user: User) -> bool:
-    """Nothing was reserved for this review. An owner may still do it when the budget is out."""
-    return terms.affords(terms.price("review", review.input)) or owns(user, terms.dataset)
 
 
 def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool:

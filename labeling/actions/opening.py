@@ -1,13 +1,14 @@
 """Opening and closing tasks as examples come, go and fall under suspicion."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Value
 
 from curation.actions.datasets import lock_dataset
 from curation.bulk import insert_selected, refresh_statistics
 from curation.models import Change, Dataset, Example, Revision, Role, Status
 from curation.queries.examples import examples_of_change
-from labeling.models import UNFINISHED, Exemplar, Task
+from labeling.models import UNFINISHED, Exemplar, Submission, Task
+from labeling.queries.quality import owns
 from payments.actions.reserving import lock_terms
 
 RELABEL_RANK = -1  # ahead of new answers: a wrong label does more harm than a missing one
@@ -19,6 +20,8 @@ def follow_change(change: Change) -> None:
     _to_label().filter(example__in=revised, state=Task.State.OPEN).update(
         state=Task.State.CANCELLED
     )
+    if change.author and not owns(change.author, change.dataset):  # an owner vouched for the old
+        Exemplar.objects.filter(dataset=change.dataset_id, example__in=revised).delete()
     bare = examples_of_change(change).filter(status=Status.UNLABELLED)
     opened = insert_selected(
         Task,
@@ -38,6 +41,8 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
     lock_dataset(dataset)
     secret = Exemplar.objects.filter(dataset=dataset, use=Exemplar.Use.GOLD).values("example")
     doubted = _without_task(examples.filter(status=Status.ACCEPTED).exclude(pk__in=secret))[:most]
+    written = Submission.objects.filter(task__example=OuterRef("pk"), change=OuterRef("change"))
+    contributors = set(dataset.memberships.filter(role=Role.CONTRIBUTOR).values_list("user")[:2])
     tasks = [
         Task(
             dataset=dataset,
@@ -45,8 +50,11 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
             rank=RELABEL_RANK,
             example_id=example_id,
             questioned_id=change_id,
+            barred_id=writer if contributors - {(writer,)} else None,  # unless nobody else could
         )
-        for example_id, change_id in doubted.values_list("id", "change_id")
+        for example_id, change_id, writer in doubted.values_list(
+            "id", "change_id", Subquery(written.values("author")[:1])
+        )
     ]
     return len(Task.objects.bulk_create(tasks))
 

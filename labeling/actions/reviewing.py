@@ -11,7 +11,7 @@ from labeling.actions import auditing, flow, verdicts
 from labeling.actions.standing import reassess
 from labeling.models import Assignment, Policy, Review, Submission, Task
 from labeling.queries.quality import policy_of
-from labeling.rules import check_answer
+from labeling.rules import check_answer, is_correction
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -122,7 +122,8 @@ def conclude_by(terms: Terms, policy: Policy, verdict: Review, submission: Submi
         Status.APPROVED if verdict.approves else Status.REJECTED,
         by=verdict.assignment.user,
         reason=verdict.reason,
-        is_right=verdict.approves and not (submission.edit and submission.dataset.traits.is_exact),
+        is_right=verdict.approves
+        and not is_correction(submission.dataset, submission.edit, submission.output),
     )
     reassess(terms, policy, submission.assignment)
 

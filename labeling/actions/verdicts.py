@@ -42,10 +42,11 @@ def conclude(
     """Approve, outvote or reject. A rejected price stays reserved for the time to appeal."""
     submission.status, submission.decided_by, submission.reason = status, by, reason
     submission.due_at = appeal_deadline(terms) if status == Status.REJECTED else None
-    submission.proposed_key = None
     if status == Status.APPROVED:
         submission.is_spam = False
         _enter_dataset(submission)
+    else:
+        submission.proposed_key = None
     square_pay(terms, submission)
     submission.save()
     reserving.release(terms, *review_slots(submission.assignment))
@@ -111,6 +112,9 @@ def _enter_dataset(submission: Submission) -> None:
     task, dataset = submission.task, lock_dataset(submission.dataset)
     if task.is_gold or (task.example_id and not has_input(dataset, submission.input)):
         return  # a test, or its import was undone: the work is paid, but not wanted
+    approved = task.submissions.filter(status=Status.APPROVED).exclude(pk=submission.pk)
+    if any(same(other.best_output, submission.best_output) for other in approved):
+        return  # it would count as confirmed, but people who agree may share a mistake
     how = ", edited in review" if submission.edit else ""
     example, submission.change = accept(
         dataset,

@@ -36,7 +36,7 @@ class Submission(models.Model):
     input = models.TextField()
     output = models.TextField()
     dismissed = models.JSONField(default=list)  # the ids of warnings
-    proposed_key = models.BinaryField(null=True)  # of a proposal's input, while it is undecided
+    proposed_key = models.BinaryField(null=True)  # of a proposal's input, unless given up
     submitted_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)

@@ -30,6 +30,9 @@ def standing_of(dataset: Dataset, user: User, role: str) -> Standing:
     if standing is None:
         is_stranger = dataset.memberships.filter(user=user, is_self_joined=True).exists()
         standing = Standing(role=role, is_stranger=is_stranger)
+    elif standing.is_stranger and standing.is_newcomer:  # an owner may have vouched for them since
+        vouched = dataset.memberships.filter(user=user, is_self_joined=False)
+        standing.is_stranger = not vouched.exists()
     standing.dataset, standing.user = dataset, user
     return standing
 

@@ -9,8 +9,18 @@ from django.utils import timezone
 from accounts.models import User
 from curation.models import Dataset, Example, Role, Status
 from fastorm.reads import prepared
-from labeling.models import IN_HAND, UNDECIDED, Assignment, Policy, Standing, Submission, Task
+from labeling.models import (
+    IN_HAND,
+    UNDECIDED,
+    Assignment,
+    Exemplar,
+    Policy,
+    Standing,
+    Submission,
+    Task,
+)
 from labeling.queries.quality import owns, policy_of, standing_of
+from payments.models import Terms
 from payments.queries import terms_of
 
 SKIP_LASTS = timedelta(hours=1)
@@ -53,7 +63,7 @@ def _untried(dataset: Dataset, user: User, skipped_since: datetime, role: str) -
     theirs = Assignment.objects.alias(person=F("user") + 0)  # found by its task, not its person
     tasks = Task.objects.filter(dataset=dataset, role=role, state=Task.State.OPEN)
     tasks = tasks.exclude(Exists(theirs.filter(tried, task=OuterRef("pk"), person=user)))
-    return tasks.order_by("rank", "id")
+    return tasks.filter(Q(barred=None) | ~Q(barred=user)).order_by("rank", "id")
 
 
 def _reviews_for(dataset: Dataset, user: User, skipped_since: datetime) -> QuerySet[Task]:
@@ -62,8 +72,7 @@ def _reviews_for(dataset: Dataset, user: User, skipped_since: datetime) -> Query
     own = answers.filter(task=OuterRef("submission__task"), person=user, status__in=UNDECIDED)
     audited = answers.filter(task__example=OuterRef("example"), person=user, status="approved")
     tasks = _untried(dataset, user, skipped_since, Role.REVIEWER)
-    tasks = tasks.exclude(Exists(own)).exclude(Exists(audited))
-    return tasks.filter(Q(barred=None) | ~Q(barred=user)).select_related("submission__task")
+    return tasks.exclude(Exists(own)).exclude(Exists(audited)).select_related("submission__task")
 
 
 @prepared
@@ -101,9 +110,18 @@ def is_still_wanted(task: Task) -> bool:
     match task.kind:
         case Task.Kind.ANSWER:
             return example.filter(status=Status.UNLABELLED).exists()
-        case Task.Kind.RELABEL:
-            return example.filter(change=task.questioned_id or 0).exists()
+        case Task.Kind.RELABEL:  # it would show the answer to gold
+            unchanged = example.filter(change=task.questioned_id or 0)
+            return unchanged.exclude(exemplar__use=Exemplar.Use.GOLD).exists()
     return True
+
+
+def may_fund(terms: Terms, policy: Policy, task: Task, user: User, input: str) -> bool:
+    """An answer needs its reviews too. An owner may still review when the budget is out."""
+    review = terms.price("review", input)
+    if task.role == Role.REVIEWER:
+        return bool(task.slot) or terms.affords(review) or owns(user, terms.dataset)
+    return terms.affords(terms.price(task.kind, input) + policy.reviews * review)
 
 
 def count_undecided(dataset: Dataset, author: User) -> int:
@@ -112,7 +130,7 @@ def count_undecided(dataset: Dataset, author: User) -> int:
 
 @prepared
 def _undecided(dataset: Dataset, author: User) -> QuerySet[Submission, int]:
-    waiting = Submission.objects.filter(dataset=dataset, author=author, status="waiting")
+    waiting = Submission.objects.filter(dataset=dataset, author=author, status__in=UNDECIDED)
     return waiting.values("author").annotate(count=Count("*")).values_list("count", flat=True)
 
 
@@ -139,12 +157,8 @@ def why_none(dataset: Dataset, user: User, role: str) -> Obstacle | None:
     if obstacle := obstacle_for(standing_of(dataset, user, role), policy, waiting):
         return obstacle
     if task := next_task(dataset, user, role):
-        review = terms.price("review", task.input)
-        if is_review:
-            may_take = terms.affords(review) or owns(user, dataset)
-            is_funded = may_take or bool(next_task(dataset, user, role, reserved=True))
-        else:
-            is_funded = terms.affords(terms.price(task.kind, task.input) + policy.reviews * review)
+        is_funded = may_fund(terms, policy, task, user, task.input)
+        is_funded = is_funded or (is_review and bool(next_task(dataset, user, role, reserved=True)))
         return None if is_funded else OUT_OF_BUDGET
     title = "Nothing to review" if is_review else "No task for you right now"
     if Task.objects.filter(dataset=dataset, role=role, state__in=["open", "held"]).exists():

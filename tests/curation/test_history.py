@@ -6,7 +6,12 @@ from django.core.exceptions import ValidationError
 from curation.actions.reports import latest_health, request_report
 from curation.actions.snapshots import name_version, take_snapshot
 from curation.formats.writing import FORMATS
-from curation.queries.examples import count_conflicts, history_of, open_conflicts
+from curation.queries.examples import (
+    count_conflicts,
+    count_held_out_edits,
+    history_of,
+    open_conflicts,
+)
 from curation.queries.exporting import export_rows
 from curation.templatetags.texts import diff, doubted, markdown
 from dashboard import curating
@@ -110,3 +115,9 @@ def test_diffs_marks_and_guidelines_keep_text_as_text():
     html = markdown("**i<n** <script>x</script> [a](javascript:alert(1))")
     assert "<strong>i&lt;n</strong> &lt;script&gt;" in html
     assert "href" not in html
+
+
+def test_accepting_another_output_for_a_held_out_example_counts_as_an_edit(team):
+    team.load(("4", "IV", "test"), ("5", "V", "test"))
+    curating.edit(team.example("4"), team.owner, output="IV", alternatives=["IIII"], reason="Old")
+    assert count_held_out_edits(team.dataset) == 1

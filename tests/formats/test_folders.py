@@ -34,6 +34,13 @@ def test_files_of_rows_take_their_split_from_their_names() -> None:
     assert found == [("4", "validation"), ("5", "")]
 
 
+def test_files_of_rows_take_their_split_from_a_folder_named_for_it() -> None:
+    paths = ["Test/0.csv", "split=train/0.csv", "test-data/0.csv", "train/dev.csv"]
+    found = records("a.zip", zipped({path: f"input\n{path}\n" for path in paths}))
+    splits = {record.input: record.split for record in found}
+    assert [splits[path] for path in paths] == ["test", "train", "", "validation"]
+
+
 def test_trouble_in_a_file_of_rows_names_the_file() -> None:
     with pytest.raises(UnclearColumns, match=r"^words\.csv: It is unclear"):
         opened("a.zip", zipped({"words.csv": "word,sound\n"}))

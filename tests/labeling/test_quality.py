@@ -15,8 +15,9 @@ from labeling.actions.objecting import appeal, take_back
 from labeling.actions.policy import set_policy
 from labeling.actions.reviewing import review
 from labeling.actions.undoing import undo_review
-from labeling.models import Policy, Standing, Submission
+from labeling.models import Exemplar, Policy, Standing, Submission
 from labeling.queries.audits import latest_findings
+from labeling.queries.quality import record_of
 from labeling.queries.queue import why_none
 from labeling.queries.scorecards import scorecards
 from payments.queries import terms_of
@@ -218,6 +219,66 @@ def test_only_owners_choose_gold_and_it_is_never_shown_for_relabeling(team):
     with pytest.raises(PermissionDenied):
         curating.act_on(team.dataset, ids, "plain", team.reviewer)
     assert curating.act_on(team.dataset, ids, "relabel", team.owner) == 0
+
+
+def test_a_relabel_in_hand_is_not_given_out_again_once_its_example_is_gold(team):
+    team.load(("4", "IV", "train"))
+    team.vouch("relabel", "4")
+    held = team.next_task()
+    team.vouch("gold", "4")
+    skip(held)
+    assert team.next_task(team.colleague) is None
+
+
+@pytest.mark.parametrize(("editor", "is_kept"), [("owner", True), ("reviewer", False)])
+def test_gold_is_only_what_an_owner_has_vouched_for(team, editor, is_kept):
+    load_gold(team, 1)
+    curating.edit(team.example("1001"), getattr(team, editor), output="IM", reason="Shorter")
+    assert Exemplar.objects.exists() == is_kept
+
+
+def test_gold_that_an_audit_finds_wrong_is_relabelled(team):
+    load_gold(team, 1)
+    start_audit(team.dataset)
+    team.decide("reject", team.owner, reason="Wrong.")
+    assert not Exemplar.objects.exists()
+    assert team.next_task().task.kind == "relabel"
+
+
+@pytest.mark.parametrize("has_colleague", [True, False])
+def test_a_doubted_label_goes_to_its_author_only_if_nobody_else_contributes(team, has_colleague):
+    load_inputs(team, 1)
+    team.answer("II")
+    team.decide()
+    if not has_colleague:
+        Membership.objects.filter(user=team.colleague).delete()
+    team.vouch("relabel", "1")
+    assert (team.next_task() is None) == has_colleague
+
+
+def test_a_label_that_people_agreed_on_can_still_be_doubted(team):
+    set_policy(team.dataset, overlap=2)
+    load_inputs(team, 1)
+    team.answer("II"), team.answer("II", team.colleague)
+    team.settle(minutes=2)
+    assert (team.example("1").output, team.example("1").is_confirmed) == ("II", False)
+
+
+@pytest.mark.parametrize(("edit", "is_right"), [("I", True), ("II", False)])
+def test_only_an_edit_that_changes_the_answer_counts_against_it(team, edit, is_right):
+    load_inputs(team, 1)
+    team.answer("I ")
+    team.decide(output=edit)
+    assert record_of(team.standing(team.contributor)) == [is_right]
+
+
+def test_someone_whom_an_owner_adds_is_no_longer_a_stranger(team):
+    Membership.objects.filter(user=team.contributor).update(is_self_joined=True)
+    load_inputs(team, 1)
+    team.answer("I")
+    assert team.standing(team.contributor).is_stranger
+    team.add("contributor")
+    assert not team.standing(team.contributor).is_stranger
 
 
 def test_a_worked_example_stands_beside_the_task_unless_it_is_held_out(team):

@@ -247,3 +247,10 @@ def test_a_report_outlasts_a_lost_appeal_about_the_same_input(team):
     report_input(team.next_task(team.colleague), "Not a number.")
     team.decide("reject", team.owner, reason="No.")
     assert len(open_reports(team.dataset)) == 1
+
+
+def test_a_proposal_whose_approval_is_undone_cannot_be_proposed_by_another(team):
+    propose(team.dataset, team.contributor, "4", "IV")
+    undo_review(team.decide().assignment)
+    with pytest.raises(ValidationError, match="already has that input"):
+        propose(team.dataset, team.colleague, "4", "IV")

@@ -20,7 +20,7 @@ def choose_device(wanted: str) -> torch.device:
     return torch.device("cpu")
 
 
-def mixed_precision(device: torch.device, *, on_cpu: bool) -> torch.autocast:
+def mixed_precision(device: torch.device, *, on_cpu: bool = False) -> torch.autocast:
     """bfloat16 where the hardware has it. Never float16, in which T5 overflows."""
     if device.type == "cuda":
         enabled = torch.cuda.is_bf16_supported(including_emulation=False)

@@ -71,7 +71,7 @@ class Reading(NamedTuple):
 class Member(nn.Module, ABC):
     """One network of a model."""
 
-    mixed_on_cpu = False  # bfloat16 pays there only for large matrices
+    mixed_on_cpu = False  # while training: bfloat16 pays there only for large matrices
 
     @property
     def device(self) -> torch.device:

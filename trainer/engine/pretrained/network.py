@@ -20,6 +20,8 @@ PHRASE = 4  # symbols
 
 
 class Network(Member):
+    mixed_on_cpu = True
+
     def __init__(self, inner: Any, end: int, *, dropout: bool = False) -> None:
         super().__init__()
         self.inner, self.end, self.dropout = inner, end, dropout
@@ -55,7 +57,7 @@ class Network(Member):
     ) -> list[list[Beam]]:
         """Beams compete with a `reward` for each symbol, or the shortest would tend to win."""
         given = self._sources(sources)
-        with mixed_precision(self.device, on_cpu=self.mixed_on_cpu):
+        with mixed_precision(self.device):
             memory = self.inner.get_encoder()(**given).last_hidden_state
         mask = given["attention_mask"]
         cache: Any = None
@@ -87,7 +89,7 @@ class Network(Member):
                         log_probs[beam, loops] = -torch.inf
             return log_probs
 
-        with mixed_precision(self.device, on_cpu=self.mixed_on_cpu):
+        with mixed_precision(self.device):
             found = search(
                 step, limits, width=width, start=self.start, end=self.end, device=self.device
             )

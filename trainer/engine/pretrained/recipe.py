@@ -42,7 +42,6 @@ def pretrained_recipe(
     thrifty = device.type == "cpu"
     _freeze(inner, lower_encoder=thrifty)
     network = Network(inner.to(device), native.eos_token_id, dropout=not thrifty)
-    network.mixed_on_cpu = True  # in this run only: a served answer must not vary with its batch
     rewrites = settings.kind == "rewrites"
     prompt = _summary_prompt(inner) if rewrites and not settings.reverse else ""
     short = sum(written for _, written in sizes) <= SHORT * len(sizes)
