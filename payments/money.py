@@ -17,7 +17,7 @@ def parse_amount(text: str, what: str, most: int = LARGEST) -> int:
     text = text.strip()
     if not re.fullmatch(r"[0-9]+(\.[0-9]{0,6})?|\.[0-9]{1,6}", text):
         raise ValidationError(
-            f"{what} must be an amount such as 0.30: not negative, with a point, "
+            f"{what} must be an amount such as 0.30: not negative, with no comma, "
             "and with at most six decimals."
         )
     if Decimal(text) > most:

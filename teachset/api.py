@@ -27,7 +27,11 @@ class ExactJSONParser(BaseParser):
         if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             raise RequestDataTooBig
         try:
-            return json.loads(body, parse_float=str)
+            parsed = json.loads(body, parse_float=str)
+            json.dumps(parsed, ensure_ascii=False).encode()  # not even an error could quote it
+            return parsed
+        except UnicodeEncodeError:
+            raise exceptions.ParseError("The body holds a lone surrogate.") from None
         except (ValueError, RecursionError) as error:
             raise exceptions.ParseError(f"The body is not valid JSON: {error}") from None
 

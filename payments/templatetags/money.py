@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.html import format_html
 
 from payments.money import format_amount, rounded
 from payments.queries.spending import Month
@@ -21,6 +22,16 @@ SLOT, BASELINE, TALLEST = 40, 150, 130  # in a picture of 480 by 170
 @register.filter
 def money(amount: int) -> str:
     return f"{figure(amount)}\N{NO-BREAK SPACE}{settings.CURRENCY}"
+
+
+@register.filter
+def large_money(amount: int) -> str:
+    """With any fraction of a cent set apart, or 30.945 would pass for thirty thousand."""
+    units, _, decimals = figure(amount).partition(".")
+    fraction = format_html("<small>{}</small>", decimals[2:]) if decimals[2:] else ""
+    return format_html(
+        "{}.{}{}\N{NO-BREAK SPACE}{}", units, decimals[:2], fraction, settings.CURRENCY
+    )
 
 
 @register.filter

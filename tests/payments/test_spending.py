@@ -40,7 +40,7 @@ def test_a_bad_adjustment_is_refused_with_the_cause(team):
     api = Api(team.owner)
     for wrong, message in [
         ({"amount": "-1"}, "not negative"),
-        ({"amount": "1,50"}, "with a point"),
+        ({"amount": "1,50"}, "with no comma"),
         ({"amount": "1e9"}, "such as 0.30"),
         ({"amount": "9" * 30}, "at most 1,000,000"),
         ({"amount": "0"}, "more than zero"),
