@@ -47,7 +47,7 @@ def peer(
         crowd = [people.on_label_studio(studio, seat) for seat in range(AT_ONCE + 1)]
         page = f"{studio.address}/projects/{studio.project}/data?labeling=1"
         session = people.sign_up(studio, "browser")
-        yield crowd, browser.Bench(page, session, "textarea[name=out]")
+        yield crowd, browser.Bench(page, session, "[name=out]")
 
 
 def measure(crowd: list[Person], bench: browser.Bench) -> dict[str, float]:
