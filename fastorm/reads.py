@@ -1,5 +1,5 @@
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
 from types import SimpleNamespace
@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
+
+from fastorm.cursors import preparing_cursor
 
 Row = TypeVar("Row")
 
@@ -37,8 +39,11 @@ class prepared(Generic[Row]):
         rows, template, sql, slots = self._compiled(connection.vendor, len(arguments))
         values = [_stored(argument, connection) for argument in arguments]
         parameters = [values[one.position] if isinstance(one, Slot) else one for one in slots]
+        with preparing_cursor(connection) as cursor:
+            cursor.execute(sql, parameters)
+            found = cursor.fetchall()
         compiler = copy.copy(template)
-        compiler.connection, compiler.as_sql = connection, lambda: (sql, parameters)
+        compiler.connection, compiler.execute_sql = connection, lambda *_, **__: [found]
         # All that Django's row builders ask of a queryset, with our compiler in place of a new one.
         query = copy.copy(rows.query)
         query.get_compiler = lambda *_, **__: compiler
@@ -51,9 +56,19 @@ class prepared(Generic[Row]):
         rows = self._build(*map(Slot, range(count)))
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, slots = compiler.as_sql()
+        if vendor == "postgresql":
+            sql, slots = _with_constants(sql, slots, compiler.connection)
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.get_converters = lambda _: converters  # type: ignore[method-assign,assignment]
         return rows, compiler, sql, slots
+
+
+def _with_constants(sql: str, parameters: Sequence[Any], connection: Any) -> tuple[str, list[Slot]]:
+    """Written into the statement, they let its one plan use statistics and partial indexes."""
+    quote = connection.Database.sql.quote
+    marks = ("%s" if isinstance(one, Slot) else quote(one).replace("%", "%%") for one in parameters)
+    slots = [one for one in parameters if isinstance(one, Slot)]
+    return sql.replace("%%", "%%%%") % tuple(marks), slots
 
 
 def _stored(value: Any, connection: Any) -> Any:

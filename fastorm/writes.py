@@ -1,4 +1,4 @@
-"""Like `save`, but with no signals and no expressions as values."""
+"""Like `save` and `delete`, but with no signals and no expressions as values."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -7,7 +7,10 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.expressions import DatabaseDefault
 
+from fastorm.cursors import preparing_cursor
+
 Row = TypeVar("Row", bound=Model)
+_GIVING_ID = " RETURNING id"
 
 
 def insert(row: Row) -> Row:
@@ -19,7 +22,7 @@ def insert(row: Row) -> Row:
         elif not field.primary_key:
             given.append(field)
     columns, marks = ", ".join(f'"{field.column}"' for field in given), ", %s" * len(given)
-    statement = f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({marks[2:]}) RETURNING id'
+    statement = f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({marks[2:]}){_GIVING_ID}'
     [(row.pk,)] = _execute(statement, row, given)
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
@@ -35,9 +38,14 @@ def store(row: Model, **values: object) -> None:
     _execute(statement, row, [*fields, row._meta.pk])
 
 
+def delete(row: Model) -> None:
+    """Only for a row that nothing refers to."""
+    _execute(f'DELETE FROM "{row._meta.db_table}" WHERE id = %s', row, [row._meta.pk])
+
+
 def _execute(statement: str, row: Model, fields: Iterable[Any]) -> list[tuple[Any, ...]]:
     connection = connections[DEFAULT_DB_ALIAS]
     values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-    with connection.cursor() as cursor:
+    with preparing_cursor(connection) as cursor:
         cursor.execute(statement, values)
-        return list(cursor.fetchall()) if cursor.description else []
+        return list(cursor.fetchall()) if statement.endswith(_GIVING_ID) else []

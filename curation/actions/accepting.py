@@ -7,6 +7,7 @@ from curation.actions.changes import changing, revise
 from curation.actions.datasets import lock_dataset
 from curation.models import Change, Conflict, Dataset, Example, Status
 from curation.models.examples import pack_alternatives
+from curation.queries.examples import with_key
 from curation.splits import split_for
 from curation.text import same
 
@@ -26,7 +27,7 @@ def accept(
     lock_dataset(dataset)
     key = dataset.key_of(input)
     this = Example.objects.filter(key=key)
-    example = this.select_related("change").first()
+    example = with_key.first(key)
     is_hidden = example is not None and example.change.number is None
     may_replace = example is not None and example.change_id == correcting
     known = example.outputs[: 1 if may_replace else None] if example and not is_hidden else []
@@ -55,7 +56,7 @@ def accept(
             revise(change, this, status=status, alternatives=pack_alternatives(others), **content)
         else:
             Conflict.objects.create(dataset=dataset, example=example, change=change, **content)
-    return this.get(), change
+    return with_key(key)[0], change
 
 
 def _take_from_import(example: Example, change: Change, output: str) -> None:

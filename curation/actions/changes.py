@@ -11,7 +11,9 @@ from accounts.models import User
 from curation.actions.datasets import lock_dataset
 from curation.bulk import insert_selected
 from curation.models import Change, Dataset, Example, Revision, Status
-from curation.queries.examples import count_by, examples_of_change
+from curation.queries.examples import count_by
+from fastorm.reads import prepared
+from fastorm.writes import insert, store
 
 
 @contextmanager
@@ -28,9 +30,8 @@ def begin(
     dataset: Dataset, author: User | None, reason: str, approver: User | None = None
 ) -> Change:
     """A change that stays hidden, with the examples that it adds, until it is committed."""
-    return Change.objects.create(
-        dataset=lock_dataset(dataset), author=author, approver=approver, reason=reason
-    )
+    locked = lock_dataset(dataset)
+    return insert(Change(dataset=locked, author=author, approver=approver, reason=reason))
 
 
 def revise(change: Change, examples: QuerySet[Example], **content: Any) -> None:
@@ -44,16 +45,23 @@ def revise(change: Change, examples: QuerySet[Example], **content: Any) -> None:
 def commit(change: Change) -> None:
     """Number the change, which shows it, and bring the dataset's counts up to date."""
     dataset = change.dataset  # as read under the lock
-    before = count_by(Revision.objects.filter(replaced_by=change), "example__split", "status")
-    after = count_by(examples_of_change(change), "split", "status")
+    before, after = _count_replaced(change), _count_made(dataset, change)
     accepted = {-1: 0, 1: 0}
     for sign, rows in ((-1, before), (1, after)):
         for split, status, count in rows:
             by_status = dataset.counts.setdefault(split, {})
             by_status[status] = by_status.get(status, 0) + sign * count
             accepted[sign] += count * (status == Status.ACCEPTED)
-    dataset.revised += max(accepted.values())
-    dataset.head = change.number = dataset.head + 1
-    dataset.is_draft = False
-    dataset.save(update_fields=["counts", "revised", "head", "is_draft"])
-    change.save(update_fields=["number"])
+    revised, number = dataset.revised + max(accepted.values()), dataset.head + 1
+    store(dataset, counts=dataset.counts, revised=revised, head=number, is_draft=False)
+    store(change, number=number)
+
+
+@prepared
+def _count_replaced(change: Change) -> QuerySet[Any, tuple[Any, ...]]:
+    return count_by(Revision.objects.filter(replaced_by=change), "example__split", "status")
+
+
+@prepared
+def _count_made(dataset: Dataset, change: Change) -> QuerySet[Any, tuple[Any, ...]]:
+    return count_by(Example.objects.filter(dataset=dataset, change=change), "split", "status")

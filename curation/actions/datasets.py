@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -14,11 +15,18 @@ from curation.models import Dataset, Entry, Membership, Role
 from curation.queries.imports import is_importing
 from curation.queries.joining import invitations_to
 from curation.validation import save_checked
+from fastorm.reads import prepared
 
 
 def lock_dataset(dataset: Dataset) -> Dataset:
     """Changes to one dataset take turns, which gives its history a single order."""
-    return Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    [locked] = _locked(dataset)
+    return locked
+
+
+@prepared
+def _locked(dataset: Dataset) -> QuerySet[Dataset]:
+    return Dataset.objects.select_for_update(no_key=True).filter(pk=dataset)
 
 
 @transaction.atomic

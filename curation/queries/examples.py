@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from curation.models import Change, Conflict, Dataset, Example, Revision, Status
 from curation.splits import Split
+from fastorm.reads import prepared
 
 MOST_COUNTED = 10_000
 
@@ -44,13 +45,19 @@ def examples_of_change(change: Change) -> QuerySet[Example]:
     return Example.objects.filter(dataset_id=change.dataset_id, change=change)
 
 
-def count_by(rows: QuerySet[Any], *columns: str) -> list[tuple[Any, ...]]:
+def count_by(rows: QuerySet[Any], *columns: str) -> QuerySet[Any, tuple[Any, ...]]:
     # Given bare columns, SQLite would walk the whole dataset's index on them to save a sort.
-    return list(rows.values_list(*map(Lower, columns)).annotate(count=Count("*")))
+    return rows.values_list(*map(Lower, columns)).annotate(count=Count("*"))
 
 
 def has_input(dataset: Dataset, text: str) -> bool:
-    return Example.objects.filter(key=dataset.key_of(text), change__number__isnull=False).exists()
+    example = with_key.first(dataset.key_of(text))
+    return example is not None and example.change.number is not None
+
+
+@prepared
+def with_key(key: bytes) -> QuerySet[Example]:
+    return Example.objects.filter(key=key).select_related("change")
 
 
 def suspects_of(dataset: Dataset) -> QuerySet[Example]:

@@ -16,10 +16,11 @@ from labeling.queries.quality import owns, policy_of, standing_of, unseen_gold
 from labeling.queries.queue import (
     SKIP_LASTS,
     count_undecided,
-    leases_to_renew_or_end,
+    leases_of,
     may_fund,
     next_task,
     obstacle_for,
+    overdue_leases,
 )
 from payments.actions import reserving
 from payments.models import Terms
@@ -106,14 +107,13 @@ def check_may_pass_over(assignment: Assignment) -> None:
 
 def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> list[Assignment]:
     """A lease runs out only when someone else comes for work, so a late answer is rarely lost."""
-    kept = []
-    for lease in leases_to_renew_or_end(dataset, user, role, timezone.now()):
+    kept = leases_of(dataset, user, role)
+    for lease in kept:
         lease.dataset = dataset
-        if (lease.user_id, lease.role) == (user.pk, role):
-            renew(lease)
-            kept.append(lease)
-        else:
-            give_back(terms, lease, Assignment.State.EXPIRED)
+        renew(lease)
+    for lease in overdue_leases(dataset, timezone.now()):
+        lease.dataset = dataset
+        give_back(terms, lease, Assignment.State.EXPIRED)
     return sorted(kept, key=lambda lease: lease.pk)
 
 

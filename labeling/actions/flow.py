@@ -13,7 +13,7 @@ from labeling.models import IN_HAND, Assignment, Policy, Standing, Submission, T
 from labeling.models.quality import MOST_REVIEWS
 from labeling.queries.quality import policy_of
 from labeling.queries.queue import is_still_wanted
-from labeling.queries.work import progress_of
+from labeling.queries.work import progress_of, work_on
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -84,11 +84,7 @@ def cancel_reviews(terms: Terms, submission: Submission) -> None:
 
 def advance(task: Task, policy: Policy | None = None) -> None:
     """Give a contributor's task the state that its answers call for."""
-    work = list(
-        task.assignments.values_list(
-            "state", "submission__status", "submission__judge", "submission__output"
-        )
-    )
+    work = work_on(task)
     live = [
         (judge, output)
         for lease, status, judge, output in work

@@ -6,11 +6,12 @@ from django.utils import timezone
 
 from curation.models import Dataset, Example
 from curation.validation import check_text
-from fastorm.writes import store
+from fastorm.writes import insert, store
 from labeling.actions import auditing, flow, verdicts
 from labeling.actions.standing import reassess
 from labeling.models import Assignment, Policy, Review, Submission, Task
 from labeling.queries.quality import policy_of
+from labeling.queries.work import reviews_of, with_its_answer
 from labeling.rules import check_answer, is_correction
 from payments.actions import reserving
 from payments.models import Terms
@@ -37,9 +38,7 @@ def review(
         raise ValidationError("Give a reason. The contributor will read it.")
 
     terms, policy = flow.lock(assignment), policy_of(assignment.dataset)
-    task = Task.objects.select_related("submission__assignment", "submission__task").get(
-        pk=assignment.task_id
-    )
+    [task] = with_its_answer(assignment.task_id)
     if decision == Decision.RETURN and task.kind != Task.Kind.REVIEW:
         raise ValidationError(f"An {task.kind} cannot be sent back: approve it or reject it.")
     is_edited = decision == Decision.APPROVE and output not in (None, task.output)
@@ -56,13 +55,8 @@ def review(
     flow.finish(assignment, seconds)
     assignment.task, task.dataset = task, assignment.dataset
     store(task, state=Task.State.DONE)
-    verdict = Review.objects.create(
-        assignment=assignment,
-        submission=task.submission,
-        decision=decision,
-        reason=reason,
-        edit=edit,
-    )
+    said = {"decision": decision, "reason": reason, "edit": edit}
+    verdict = insert(Review(assignment=assignment, submission=task.submission, **said))
     reserving.pay(terms, assignment.reference, assignment.user, f"Review {assignment.pk}")
     if task.submission:
         task.submission.dataset = task.submission.assignment.dataset = assignment.dataset
@@ -96,7 +90,7 @@ def _judge_submission(
 ) -> None:
     task, answer = verdict.assignment.task, submission.assignment
     submission.edit = verdict.edit or submission.edit
-    reviews = list(submission.reviews.select_related("assignment"))
+    reviews = reviews_of(submission)
     approvals = sum(review.assignment.task_id == task.pk for review in reviews)
     if verdict.approves and task.kind == Task.Kind.REVIEW and approvals < policy.reviews:
         submission.save(update_fields=["edit"])
@@ -113,9 +107,8 @@ def _judge_submission(
 
 def conclude_by(terms: Terms, policy: Policy, verdict: Review, submission: Submission) -> None:
     """This review is the last that the submission needs."""
-    _note_agreement(
-        verdict, list(submission.reviews.filter(created_at__gt=submission.submitted_at))
-    )
+    reviews = reviews_of(submission)
+    _note_agreement(verdict, [one for one in reviews if one.created_at > submission.submitted_at])
     verdicts.conclude(
         terms,
         submission,

@@ -28,16 +28,14 @@ INTERVENTIONS = {
 def reassess(terms: Terms, policy: Policy, assignment: Assignment) -> None:
     """Bring up to date the standing of the person whose work has just been judged."""
     standing = standing_of(assignment.dataset, assignment.user, assignment.role)
-    judged = list(
-        judged_work(standing).values_list("is_right", "task__is_gold")[: record.REMEMBERED]
-    )
-    marks = [bool(is_right) for is_right, _ in judged]
+    judged = judged_work(standing)
+    marks = [mark.is_right for mark in judged]
     record.grade(standing, marks, policy)
 
     fault = record.drop_in_quality(marks, policy)
     if not standing.is_qualified and len(marks) >= policy.qualification:
         first = len(marks) - policy.qualification
-        if standing.is_stranger or all(is_gold for _, is_gold in judged[first:]):
+        if standing.is_stranger or all(mark.is_gold for mark in judged[first:]):
             fault = record.failed_qualification(marks[first:], policy) or fault
         standing.is_qualified = not fault
 
@@ -120,8 +118,8 @@ def _pause(terms: Terms, standing: Standing, reason: str) -> None:
         for assignment in theirs.filter(state=Assignment.State.HELD):
             give_back(terms, assignment, Assignment.State.CANCELLED)
         # What they approved since the tests that they began to fail.
-        failed = judged_work(standing).values_list("pk", "is_right")[: record.RECENT]
-        since = min((pk for pk, is_right in failed if not is_right), default=None)
+        recent = judged_work(standing)[: record.RECENT]
+        since = min((mark.assignment_id for mark in recent if not mark.is_right), default=None)
         doubted = theirs.filter(pk__gt=since) if since else theirs.none()
         unreviewed = Submission.objects.filter(
             pk__in=doubted.values("task__submission"), decided_by=user, appeal=""

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from curation.models import Dataset, Role
 from curation.splits import Split, split_for
+from fastorm.reads import prepared
 from fastorm.writes import store
 from labeling import record
 from labeling.actions import flow, verdicts
@@ -19,7 +21,7 @@ from payments.actions import reserving
 from payments.models import Terms
 
 Judge = Submission.Judge
-AT_ONCE = 100  # claims and answers wait meanwhile
+AT_ONCE = 20  # claims and answers wait meanwhile
 URGENT = 0.05  # a smaller risk takes its turn with appeals and audits
 
 
@@ -34,10 +36,9 @@ class Evidence(NamedTuple):
 def triage(dataset: Dataset, weigh: Callable[[Submission], Evidence]) -> int:
     """Give new answers their risk. `weigh` sees none that is or would be held out."""
     terms, policy = reserving.lock_terms(dataset), policy_of(dataset)
-    new = untriaged().filter(dataset=dataset).select_related("assignment", "task__example")
-    found = list(new.order_by("id")[:AT_ONCE])
-    authors = {submission.author_id: submission for submission in found}
-    standings = {pk: standing_of(dataset, s.author, Role.CONTRIBUTOR) for pk, s in authors.items()}
+    found = _new_answers(dataset)
+    authors = {submission.author for submission in found}
+    standings = {author.pk: standing_of(dataset, author, Role.CONTRIBUTOR) for author in authors}
     errors = {pk: record.error_rate(record_of(standing)) for pk, standing in standings.items()}
     for submission in found:
         submission.dataset = dataset
@@ -49,9 +50,20 @@ def triage(dataset: Dataset, weigh: Callable[[Submission], Evidence]) -> int:
             share = 1 if flag else record.share_to_review(risk, policy)
             _resample(terms, policy, standings[submission.author_id], submission, share)
         if flag or risk >= URGENT:  # still after those that keep their author waiting, at -1
-            unranked = submission.review_tasks.filter(kind=Task.Kind.REVIEW, rank=0)
-            unranked.update(rank=-min(max(round(risk, 1), URGENT), 1 - URGENT))
+            for review in _unranked_reviews(submission):
+                store(review, rank=-min(max(round(risk, 1), URGENT), 1 - URGENT))
     return len(found)
+
+
+@prepared
+def _new_answers(dataset: Dataset) -> QuerySet[Submission]:
+    new = untriaged().filter(dataset=dataset).order_by("id")
+    return new.select_related("assignment", "author", "task__example")[:AT_ONCE]
+
+
+@prepared
+def _unranked_reviews(submission: Submission) -> QuerySet[Task]:
+    return Task.objects.filter(submission=submission, kind=Task.Kind.REVIEW, rank=0)
 
 
 def _is_for_training(submission: Submission) -> bool:
@@ -75,11 +87,11 @@ def _resample(
 
 def _may_be_spared(policy: Policy, standing: Standing, submission: Submission) -> bool:
     """Not if it has been in review before, or taking it back would be a way out."""
-    reviews = list(submission.review_tasks.values_list("state", "barred")[:2])
+    reviews = submission.review_tasks.values_list("state", "barred")
     return (
-        reviews == [(Task.State.OPEN, None)]
+        standing.review_share < 1
+        and list(reviews[:2]) == [(Task.State.OPEN, None)]
         and not submission.past_reviews
-        and standing.review_share < 1
         and policy.overlap == 1
         and submission.task.kind == Task.Kind.ANSWER
         and may_go_unreviewed(standing)

@@ -16,6 +16,7 @@ from fastorm.writes import store
 from labeling.actions.flow import advance, ask_for_review, review_slots
 from labeling.actions.opening import follow_change
 from labeling.models import Assignment, Submission, Task
+from labeling.queries.work import other_answers
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -112,7 +113,7 @@ def _enter_dataset(submission: Submission) -> None:
     task, dataset = submission.task, lock_dataset(submission.dataset)
     if task.is_gold or (task.example_id and not has_input(dataset, submission.input)):
         return  # a test, or its import was undone: the work is paid, but not wanted
-    approved = task.submissions.filter(status=Status.APPROVED).exclude(pk=submission.pk)
+    approved = other_answers(submission, Status.APPROVED)
     if any(same(other.best_output, submission.best_output) for other in approved):
         return  # it would count as confirmed, but people who agree may share a mistake
     how = ", edited in review" if submission.edit else ""
@@ -134,7 +135,6 @@ def _enter_dataset(submission: Submission) -> None:
 
 def _vindicate(accepted: Submission) -> None:
     """Whoever was rejected for the same answer was right, and their record should say so."""
-    rejected = accepted.task.submissions.filter(status=Status.REJECTED).exclude(pk=accepted.pk)
-    for assignment_id, output in rejected.values_list("assignment", "output"):
-        if same(output, accepted.best_output):
-            Assignment.objects.filter(pk=assignment_id).update(is_right=True)
+    for rejected in other_answers(accepted, Status.REJECTED):
+        if same(rejected.output, accepted.best_output):
+            Assignment.objects.filter(pk=rejected.assignment_id).update(is_right=True)

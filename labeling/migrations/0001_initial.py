@@ -698,6 +698,10 @@ class Migration(migrations.Migration):
             model_name="assignment",
             index=models.Index(fields=["user", "dataset", "id"], name="assignment_by_person"),
         ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["user", "dataset", "state"], name="assignment_in_hand"),
+        ),
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(

@@ -140,6 +140,7 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["dataset", "state", "expires_at"], name="assignment_by_state"),
             models.Index(fields=["user", "dataset", "id"], name="assignment_by_person"),
+            models.Index(fields=["user", "dataset", "state"], name="assignment_in_hand"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -59,16 +60,24 @@ def unseen_gold(dataset: Dataset, user: User, skipped_since: datetime) -> QueryS
     return gold.order_by("?")[:1]
 
 
-def judged_work(standing: Standing) -> QuerySet[Assignment]:
+class Mark(NamedTuple):
+    assignment_id: int
+    is_right: bool
+    is_gold: bool
+
+
+def judged_work(standing: Standing) -> list[Mark]:
     """The person's record, newest first."""
-    return Assignment.objects.filter(
-        user=standing.user_id,
-        dataset=standing.dataset_id,
-        role=standing.role,
-        pk__gt=standing.record_after,
-        is_right__isnull=False,
-    ).order_by("-id")
+    marks = _marks(standing.dataset_id, standing.user_id, standing.role, standing.record_after)
+    return list(map(Mark._make, marks))
+
+
+@prepared
+def _marks(dataset_id: int, user_id: int, role: str, after: int) -> QuerySet[Assignment, Any]:
+    theirs = Assignment.objects.filter(user=user_id, dataset=dataset_id, role=role, pk__gt=after)
+    judged = theirs.filter(is_right__isnull=False).order_by("-id")
+    return judged.values_list("pk", "is_right", "task__is_gold")[:REMEMBERED]
 
 
 def record_of(standing: Standing) -> list[bool]:
-    return list(map(bool, judged_work(standing).values_list("is_right", flat=True)[:REMEMBERED]))
+    return [mark.is_right for mark in judged_work(standing)]

@@ -26,6 +26,7 @@ from payments.queries import terms_of
 SKIP_LASTS = timedelta(hours=1)
 NEWCOMER_MOST_WAITING = 100
 MOST_WAITING = 1000
+MOST_ENDED_AT_ONCE = 20  # leases, by one claim: after a quiet night there may be thousands
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,14 @@ def _next_reserved_review(dataset: Dataset, user: User, skipped_since: datetime)
 
 
 @prepared
-def leases_to_renew_or_end(
-    dataset: Dataset, user: User, role: str, now: datetime
-) -> QuerySet[Assignment]:
-    leases = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND)
-    leases = leases.alias(person=F("user") + 0)  # fewer are in hand than a person has ever had
-    return leases.filter(Q(person=user, role=role) | Q(expires_at__lt=now))
+def leases_of(dataset: Dataset, user: User, role: str) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(user=user, dataset=dataset, role=role, state__in=IN_HAND)
+
+
+@prepared
+def overdue_leases(dataset: Dataset, now: datetime) -> QuerySet[Assignment]:
+    overdue = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND, expires_at__lt=now)
+    return overdue.order_by("expires_at")[:MOST_ENDED_AT_ONCE]
 
 
 def is_still_wanted(task: Task) -> bool:

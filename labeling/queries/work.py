@@ -1,6 +1,7 @@
 """One person's assignments and submissions."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -39,6 +40,34 @@ def _own(assignment_id: int, user: User) -> QuerySet[Assignment]:
 @prepared
 def progress_of(assignment: Assignment) -> QuerySet[Assignment, tuple[str, float, bool | None]]:
     return Assignment.objects.filter(pk=assignment).values_list("state", "seconds", "is_right")
+
+
+@prepared
+def work_on(task: Task) -> QuerySet[Assignment, tuple[Any, ...]]:
+    """Each lease's state, with the status, judge and output of its answer."""
+    answer = ("submission__status", "submission__judge", "submission__output")
+    return Assignment.objects.filter(task=task).values_list("state", *answer)
+
+
+@prepared
+def with_its_answer(review_task_id: int) -> QuerySet[Task]:
+    answer = ("submission__assignment__user", "submission__task", "submission__author")
+    return Task.objects.filter(pk=review_task_id).select_related(*answer)
+
+
+@prepared
+def reviews_of(submission: Submission) -> QuerySet[Review]:
+    return Review.objects.filter(submission=submission).select_related("assignment").order_by("id")
+
+
+def other_answers(submission: Submission, *statuses: str) -> list[Submission]:
+    answers = _answers_to(submission.task_id)
+    return [other for other in answers if other.pk != submission.pk and other.status in statuses]
+
+
+@prepared
+def _answers_to(task_id: int) -> QuerySet[Submission]:
+    return Submission.objects.filter(task=task_id).order_by("id")
 
 
 def submissions_of(user: User, status: str = "") -> QuerySet[Submission]:
@@ -85,8 +114,7 @@ def rivals_of(task: Task) -> list[str]:
     answered = submission.task
     if answered.is_gold and answered.example:
         return answered.example.outputs
-    others = answered.submissions.exclude(pk=submission.pk).order_by("id")
-    return [other.best_output for other in others.filter(status__in=["waiting", "approved"])]
+    return [other.best_output for other in other_answers(submission, "waiting", "approved")]
 
 
 def recent_reasons(dataset: Dataset, reviewer: User) -> list[str]:

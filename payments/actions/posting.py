@@ -5,9 +5,12 @@ from collections.abc import Collection, Sequence
 from typing import cast
 
 from django.db import connection
+from django.db.models import QuerySet
 
+from accounts.models import User
 from curation.bulk import batched
-from fastorm.writes import store
+from fastorm.reads import prepared
+from fastorm.writes import insert, store
 from payments.models import Account, Terms, Transfer
 
 _ADD_TO_BALANCE = f"UPDATE {Account._meta.db_table} SET balance = balance + %s WHERE id = %s"
@@ -27,8 +30,23 @@ def post(transfers: Sequence[Transfer]) -> None:
 
 
 def spending_account(terms: Terms) -> Account:
-    kind = Account.Kind.SPENDING
-    return Account.objects.get_or_create(dataset_id=terms.dataset_id, kind=kind)[0]
+    new = Account(dataset_id=terms.dataset_id, kind=Account.Kind.SPENDING)
+    return _spending.first(terms.dataset_id) or insert(new)
+
+
+def owed_account(terms: Terms, user: User) -> Account:
+    new = Account(dataset_id=terms.dataset_id, kind=Account.Kind.OWED, user=user)
+    return _owed.first(terms.dataset_id, user) or insert(new)
+
+
+@prepared
+def _spending(dataset_id: int) -> QuerySet[Account]:
+    return Account.objects.filter(dataset=dataset_id, kind=Account.Kind.SPENDING)
+
+
+@prepared
+def _owed(dataset_id: int, user: User) -> QuerySet[Account]:
+    return Account.objects.filter(dataset=dataset_id, kind=Account.Kind.OWED, user=user)
 
 
 def accounts_for(terms: Terms, kind: str, user_ids: Collection[int]) -> dict[int | None, Account]:

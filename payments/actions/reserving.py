@@ -9,10 +9,10 @@ from django.utils import timezone
 from accounts.models import User
 from curation.models import Dataset
 from fastorm.reads import prepared
-from fastorm.writes import insert, store
+from fastorm.writes import delete, insert, store
 from payments.actions.notices import tell_budget_ran_out
-from payments.actions.posting import accounts_for, commit, post, spending_account
-from payments.models import Account, Reservation, Terms, Transfer
+from payments.actions.posting import commit, owed_account, post, spending_account
+from payments.models import Reservation, Terms, Transfer
 from payments.queries.tracing import Trail
 
 
@@ -40,13 +40,13 @@ def reserve(terms: Terms, amounts: dict[str, int]) -> None:
 
 def mark_pending(reference: str, user: User | None) -> None:
     """Show the amount to this person as pending, or to nobody."""
-    if reservation := _reservation.first(reference):
+    if reservation := _reservations.first(reference):
         store(reservation, awaited_by=user)
 
 
 @prepared
-def _reservation(reference: str) -> QuerySet[Reservation]:
-    return Reservation.objects.filter(reference=reference)
+def _reservations(*references: str) -> QuerySet[Reservation]:
+    return Reservation.objects.filter(reference__in=references)
 
 
 def release(terms: Terms, *references: str) -> None:
@@ -59,26 +59,26 @@ def move(terms: Terms, source: str, target: str, amount: int) -> int:
     if terms.left is not None:
         amount = min(amount, held + terms.left)
     if amount:
-        Reservation.objects.create(reference=target, dataset_id=terms.dataset_id, amount=amount)
+        insert(Reservation(reference=target, dataset_id=terms.dataset_id, amount=amount))
     commit(terms, amount - held)
     return amount
 
 
 def pay(terms: Terms, reference: str, user: User, memo: str) -> None:
     """Turn a reservation into earnings. That uses it up, so nothing can be paid twice."""
-    reservation = _reservation.first(reference)
+    reservation = _reservations.first(reference)
     if reservation is None:
         return
     payment = Transfer(
         key=f"{reference}:{reservation.pk}",  # a restored database may use that number again
         kind=Transfer.Kind.WORK,
         source=spending_account(terms),
-        target=accounts_for(terms, Account.Kind.OWED, [user.pk])[user.pk],
+        target=owed_account(terms, user),
         amount=reservation.amount,
         memo=memo,
         reference=reference,
     )
-    reservation.delete()
+    delete(reservation)
     post([payment])
 
 
@@ -115,8 +115,7 @@ def note_out_of_budget(terms: Terms) -> None:
 
 
 def _take(*references: str) -> int:
-    reservations = Reservation.objects.filter(reference__in=references)
-    amount = sum(reservations.values_list("amount", flat=True))
-    if amount:
-        reservations.delete()
-    return amount
+    reservations = _reservations(*references)
+    for reservation in reservations:
+        delete(reservation)
+    return sum(reservation.amount for reservation in reservations)

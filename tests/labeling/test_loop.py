@@ -1,15 +1,17 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from curation.queries.examples import history_of, open_conflicts
 from dashboard import curating
 from labeling.actions.answering import propose, submit
-from labeling.actions.claiming import skip
+from labeling.actions.claiming import claim_several, skip
 from labeling.actions.reviewing import review
 from labeling.models import Assignment
+from labeling.queries.queue import MOST_ENDED_AT_ONCE
 
 
 def relabel(team, text):
@@ -206,3 +208,13 @@ def test_a_rejected_proposal_can_come_back_only_changed(team):
     with pytest.raises(ValidationError, match="already rejected"):
         propose(team.dataset, team.contributor, "9", "XI")
     assert propose(team.dataset, team.contributor, "9", "IX").status == "waiting"
+
+
+def test_one_claim_ends_only_so_many_overdue_leases_the_oldest_first(team):
+    team.load(*map(str, range(MOST_ENDED_AT_ONCE + 1)))
+    first = claim_several(team.dataset, team.contributor, "contributor", MOST_ENDED_AT_ONCE)
+    last = team.next_task(team.owner)
+    with time_machine.travel(timezone.now() + timedelta(hours=1)):
+        assert team.next_task(team.colleague).task == first[0].task
+    assert [*Assignment.objects.filter(state="held").exclude(user=team.colleague)] == [last]
+    team.check_books()

@@ -13,7 +13,7 @@ from trainer.steering.notes import Notes, latest_run, notes_of
 SAME_MISTAKE = 0.1  # the chance that a person who is wrong writes just what the model does
 MOST_TRUST = 0.98
 FLAGGED_ODDS = 20
-MOST_BATCHES = 10  # for each dataset at each tick
+MOST_BATCHES = 50  # for each dataset at each tick
 
 
 def triage_new_answers() -> None:
