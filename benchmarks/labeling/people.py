@@ -47,19 +47,33 @@ class Person:
 
 
 def on_teachset(address: str, slug: str, seat: int) -> Person:
+    return Person(
+        HTTPConnection(urlsplit(address).netloc),
+        _accounts(slug, "contributor", seat),
+        ("POST", f"/api/v1/datasets/{slug}/tasks/next"),
+        lambda task: (task["input"], f"/api/v1/assignments/{task['id']}/submit", {"output": "x"}),
+    )
+
+
+def reviewing(address: str, slug: str, seat: int) -> Person:
+    body = {"decision": "approve"}
+    return Person(
+        HTTPConnection(urlsplit(address).netloc),
+        _accounts(slug, "reviewer", seat),
+        ("POST", f"/api/v1/datasets/{slug}/reviews/next"),
+        lambda task: (task["input"], f"/api/v1/assignments/{task['id']}/review", body),
+    )
+
+
+def _accounts(slug: str, role: str, seat: int) -> Iterator[str]:
     from accounts.actions import issue_token
     from curation.actions.datasets import add_member
     from curation.models import Dataset
 
     dataset = Dataset.objects.get(slug=slug)
-    names = (f"simulated-{seat}-{number}@example.com" for number in range(ACCOUNTS_PER_SEAT))
-    tokens = [f"Bearer {issue_token(add_member(dataset, name).user)[1]}" for name in names]
-    return Person(
-        HTTPConnection(urlsplit(address).netloc),
-        cycle(tokens),
-        ("POST", f"/api/v1/datasets/{slug}/tasks/next"),
-        lambda task: (task["input"], f"/api/v1/assignments/{task['id']}/submit", {"output": "x"}),
-    )
+    names = (f"simulated-{role}-{seat}-{n}@example.com" for n in range(ACCOUNTS_PER_SEAT))
+    members = (add_member(dataset, name, role) for name in names)
+    return cycle([f"Bearer {issue_token(member.user)[1]}" for member in members])
 
 
 def on_label_studio(studio: label_studio.LabelStudio, seat: int) -> Person:
