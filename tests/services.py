@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
+
+from benchmarks.faults.__main__ import APART
+from benchmarks.faults.set_ups import postgres_programs
 
 sqlite_only = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
@@ -26,3 +30,10 @@ def redis_server():
 def chromium():
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     return _required(next(filter(None, found), None), "needs Chromium on the PATH")
+
+
+def drill_machine(set_up):
+    is_allowed = shutil.which("unshare") and subprocess.call([*APART, "true"]) == 0
+    _required(is_allowed, "needs to make Linux namespaces")
+    has_servers = postgres_programs() and shutil.which("redis-server")
+    _required(has_servers or set_up == "embedded", "needs the programs of PostgreSQL and Redis")

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,8 +36,16 @@ def start_site(machine: Machine, set_up: str) -> str:
     return f"http://127.0.0.1:{port}"
 
 
+def postgres_programs() -> Path | None:
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    initdb = shutil.which("initdb", path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
+    return Path(initdb).resolve().parent if initdb else None
+
+
 def _start_postgres(machine: Machine) -> str:
-    programs = Path(subprocess.check_output(["pg_config", "--bindir"], text=True).strip())
+    programs = postgres_programs()
+    if programs is None:
+        raise SystemExit("Put PostgreSQL's initdb on the PATH, or use --only embedded.")
     data, port = machine.disk / "postgres", free_port()
     data.mkdir()
     who = {"cwd": machine.disk}

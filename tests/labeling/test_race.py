@@ -96,7 +96,7 @@ def test_without_the_lock_two_people_do_reach_for_one_task(team, monkeypatch):
         finally:
             connection.close()
 
-    monkeypatch.setattr("payments.actions.lock_terms", terms_of)
+    monkeypatch.setattr("payments.actions.reserving.lock_terms", terms_of)
     monkeypatch.setattr(claiming, "assign", assign_together)
     with ThreadPoolExecutor(2) as pool, pytest.raises(IntegrityError, match="one_holder"):
         list(pool.map(claim, [team.contributor, team.colleague]))
