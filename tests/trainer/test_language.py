@@ -26,5 +26,13 @@ def test_a_fluent_rewrite_of_another_text_is_off_topic():
     assert language.objection(text, other, is_proposal=False) == OFF_TOPIC
 
 
+def test_the_inflection_of_another_short_word_is_off_topic():
+    rng = random.Random(0)
+    stems = ["".join(rng.choices("abcdefghiklmnop", k=rng.randint(3, 7))) for _ in range(200)]
+    language = Language.of([(f"{stem}ar", f"{stem}o") for stem in stems])
+    assert language.objection("pegar", "pego", is_proposal=False) == ""
+    assert language.objection("pegar", "limo", is_proposal=False) == OFF_TOPIC
+
+
 def test_too_few_examples_give_no_language_model():
     assert Language.of(PAIRS[:49]) is None

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from curation.text import comparable
@@ -17,7 +18,7 @@ FEWEST_EXAMPLES = 50
 FOLDS = 5
 RARE = 0.01  # the share of the dataset's own texts that marks the edge of the usual
 MARGIN = 1.25  # how far beyond that edge a text must be
-TOPIC_GRAM = 5
+TOPIC_GRAMS = (2, 3, 5)  # characters
 
 ODD_INPUT = "The input is unlike the dataset's other inputs."
 ODD_OUTPUT = "The answer is unlike the dataset's other outputs."
@@ -80,19 +81,37 @@ class Side:
 
 
 @dataclass(frozen=True)
+class Topic:
+    """How much of an answer its input has too."""
+
+    gram: int
+    least_overlap: float  # 0 where answers need not repeat their inputs
+
+    @classmethod
+    def of(cls, inputs: Sequence[str], outputs: Sequence[str]) -> "Topic":
+        """With the n-grams that best tell an input's answer from the next one's."""
+        topics = []
+        for gram in TOPIC_GRAMS:
+            overlaps = sorted(map(partial(_overlap, gram), inputs, outputs))
+            topics.append(cls(gram, overlaps[int(RARE * len(overlaps))] / MARGIN))
+        return max(topics, key=lambda topic: sum(map(topic.is_off, inputs, outputs[1:])))
+
+    def is_off(self, input: str, output: str) -> bool:
+        return _overlap(self.gram, input, output) < self.least_overlap
+
+
+@dataclass(frozen=True)
 class Language:
     inputs: Side
     outputs: Side
-    least_overlap: float  # 0 where answers need not repeat their inputs
+    topic: Topic
 
     @classmethod
     def of(cls, pairs: Sequence[Sequence[str]]) -> "Language | None":
         if len(pairs) < FEWEST_EXAMPLES:
             return None
         inputs, outputs = zip(*pairs, strict=True)
-        overlaps = sorted(map(_overlap, inputs, outputs))
-        least = overlaps[int(RARE * len(overlaps))] / MARGIN
-        return cls(Side.of(inputs), Side.of(outputs), least)
+        return cls(Side.of(inputs), Side.of(outputs), Topic.of(inputs, outputs))
 
     def objection(self, input: str, output: str, *, is_proposal: bool) -> str:
         """Why this looks like gibberish or off topic, if it does."""
@@ -100,7 +119,7 @@ class Language:
             return ODD_INPUT
         if self.outputs.finds_odd(output):
             return ODD_OUTPUT
-        return OFF_TOPIC if _overlap(input, output) < self.least_overlap else ""
+        return OFF_TOPIC if self.topic.is_off(input, output) else ""
 
 
 def _steps(text: str) -> list[tuple[str, str]]:
@@ -113,10 +132,10 @@ def _trust(seen: Counter[str]) -> float:
     return total / (total + len(seen))
 
 
-def _overlap(input: str, output: str) -> float:
+def _overlap(gram: int, input: str, output: str) -> float:
     """The share of the output's n-grams that the input has too."""
     given, written = (
-        {text[at : at + TOPIC_GRAM] for at in range(len(text) - TOPIC_GRAM + 1)}
+        {text[at : at + gram] for at in range(len(text) - gram + 1)}
         for text in (comparable(input).casefold(), comparable(output).casefold())
     )
     return len(given & written) / len(written) if written else 0
