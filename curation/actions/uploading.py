@@ -1,5 +1,6 @@
 """Receiving a file, and asking for its import."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -23,7 +24,12 @@ def receive(dataset: Dataset, author: User, file: "File[Any]") -> Import:
     with file_errors_refused():
         check_file_size(file.size)
     upload = Import(dataset=dataset, author=author, name=file.name or "upload")
-    upload.file.save("upload", file)
+    name = uuid.uuid4().hex
+    try:
+        upload.file.save(name, file)
+    except Exception:  # the part that fitted would keep the disk full
+        upload.file.storage.delete(upload.file.field.generate_filename(upload, name))
+        raise
     return upload
 
 

@@ -1,9 +1,11 @@
+import errno
 import itertools
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -202,6 +204,18 @@ def test_nobody_takes_over_a_dataset_that_an_import_is_creating(team, half_way, 
     draft = create_dataset(None, name="secret", is_draft=True)
     curating.import_path(draft, write_jsonl(tmp_path / "a.jsonl", [{"input": "4"}]))
     assert not draft.memberships.exists()
+
+
+def test_nothing_stays_of_an_upload_that_did_not_fit(team):
+    class Overflowing(ContentFile):
+        def chunks(self):
+            yield b"input,output"
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        uploading.receive(team.dataset, team.owner, Overflowing(b"x", name="a.csv"))
+    assert default_storage.listdir("uploads") == ([], [])
+    assert not Import.objects.exists()
 
 
 def test_an_upload_that_nobody_imports_is_deleted_after_a_week(team):
