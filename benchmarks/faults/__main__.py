@@ -30,10 +30,11 @@ def main() -> int:
     out = options.out or Path(tempfile.mkdtemp(prefix="drill-"))
     drill = [*APART, sys.executable, "-m", "benchmarks.faults.drill"]
     with tempfile.TemporaryDirectory() as disk:
-        statuses = [
-            subprocess.call([*drill, set_up, str(options.rounds), out / set_up, disk])
+        side_by_side = [
+            subprocess.Popen([*drill, set_up, str(options.rounds), out / set_up, disk])
             for set_up in ([options.only] if options.only else SET_UPS)
         ]
+        statuses = [each.wait() for each in side_by_side]
     print(f"The logs and the evidence are in {out}.")
     return int(any(statuses))
 
