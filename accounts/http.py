@@ -12,7 +12,7 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """What every limit counts by. Only REMOTE_ADDR, since a client can write any header."""
+    """What every limit counts by. Only REMOTE_ADDR, which a trusted proxy's word has replaced."""
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", ""))
     except ValueError:  # as on a Unix socket

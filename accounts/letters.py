@@ -42,7 +42,7 @@ def send_confirmation_link(user: User) -> None:
 
 def send_welcome(user: User, news: str) -> None:
     way_in = (
-        f"Sign in at {settings.SITE_URL}/\n"
+        f"Sign in at {settings.SITE_URL}{reverse('home')}\n"
         if user.has_usable_password()
         else _choose_a_password(user)
     )

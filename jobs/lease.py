@@ -78,9 +78,14 @@ class Lease:
 
     def end(self, state: Job.State, error: str = "") -> None:
         progress = 1 if state == Job.State.DONE else self.job.progress
-        this_attempt(self.job).update(
+        if this_attempt(self.job).update(
             state=state, error=error, progress=progress, finished_at=timezone.now()
-        )
+        ):
+            self.note(state)
+
+    def note(self, state: Job.State) -> None:
+        fields = {"job": self.job.pk, "kind": self.job.kind, "attempt": self.job.attempt}
+        log.info("Job %s", state, extra={"fields": fields})
 
     def hand_back(self) -> None:
         self.job.refresh_from_db(fields=["cancel_requested"])
@@ -139,6 +144,7 @@ def claim(job_id: int, queue: str | None = None, watcher: Watcher | None = None)
 
 def perform(lease: Lease, handler: Callable[[Lease], None] | None = None) -> None:
     """Do the work, and record how it ended."""
+    lease.note(Job.State.RUNNING)
     try:
         with lease.kept_alive():
             (handler or import_string(settings.JOB_HANDLERS[lease.job.kind]))(lease)

@@ -51,7 +51,8 @@ on("keydown", (event) => {
 
 // Drafts, which outlast a reload, a sign-in and a closed tab
 
-const draftKey = (box) => `draft:${box.dataset.draft}`;
+const subPath = document.querySelector(".brand").pathname.slice(1); // two sites may share a host
+const draftKey = (box) => `draft:${subPath}${box.dataset.draft}`;
 
 function restoreDrafts() {
   for (const box of all("[data-draft]")) {

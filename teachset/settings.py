@@ -2,22 +2,15 @@ import os
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-import dj_database_url
-
-from teachset import APPS_ROOT, __version__
+from teachset import APPS_ROOT, __version__, outside
 from teachset.home import find_home, stored_secret
-from teachset.outside import mail_settings, openid_settings, rate_limit, site_url
 
 VERSION = __version__
 HOME = find_home()
-CURRENCY = os.environ.get("TEACHSET_CURRENCY", "USD")
+CURRENCY = os.environ.get("TEACHSET_CURRENCY") or "USD"
 
 DEBUG = False
 SECRET_KEY = os.environ.get("TEACHSET_SECRET_KEY") or stored_secret(HOME)
-SITE_URL = site_url(os.environ.get("TEACHSET_URL") or "http://127.0.0.1:8000")  # for links in mail
-SITE_HOST = urlsplit(SITE_URL).hostname
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", SITE_HOST]
-CSRF_TRUSTED_ORIGINS = [SITE_URL]
 ROOT_URLCONF = "teachset.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -49,6 +42,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "teachset.operations.observing.observe",
     "teachset.middleware.content_security_policy",
     "teachset.middleware.refuse_unusable_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -59,6 +53,23 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "teachset.middleware.ShowRefusals",
 ]
+
+# Address
+
+# SITE_URL is the origin. A link in a mail adds a path from `reverse`, which has the sub-path.
+SITE_URL, SUB_PATH = outside.site_url(os.environ.get("TEACHSET_URL") or "http://127.0.0.1:8000")
+SITE_HOST = urlsplit(SITE_URL).hostname
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", SITE_HOST]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+PROXIES = outside.proxy_networks(os.environ.get("TEACHSET_PROXIES", ""))
+PLAIN_HTTP = os.environ.get("TEACHSET_PLAIN_HTTP") == "1"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+if SUB_PATH:  # the rest of the host is someone else's, and may have Django's cookies too
+    FORCE_SCRIPT_NAME = SUB_PATH
+    SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{SUB_PATH}/"
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "teachset-session", "teachset-csrf"
+    # The cookie for messages cannot be given a path.
+    MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Database
 
@@ -77,21 +88,24 @@ SQLITE = {
     },
 }
 IS_EMBEDDED = not os.environ.get("DATABASE_URL")
-if not IS_EMBEDDED and not os.environ["DATABASE_URL"].startswith("postgres"):
-    raise SystemExit("Error: DATABASE_URL must look like postgres://user:password@host/name.")
 DATABASES = {
-    "default": SQLITE
-    if IS_EMBEDDED
-    else dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+    "default": SQLITE if IS_EMBEDDED else outside.postgres_settings(os.environ["DATABASE_URL"])
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Files
 
 MEDIA_ROOT = HOME / "files"
+BUCKET = outside.bucket_settings(os.environ.get("TEACHSET_STORAGE_URL", ""))
+STORAGES = {
+    "default": {"BACKEND": "teachset.operations.bucket.Bucket", "OPTIONS": BUCKET}
+    if BUCKET
+    else {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 SCRATCH_ROOT = HOME / "scratch"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20  # a request without its files
-STATIC_URL = "static/"
+STATIC_URL = f"{SUB_PATH}/static/"
 STATICFILES_DIRS = [APPS_ROOT / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 
@@ -128,7 +142,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 VOID_PAYOUT_DETAILS = "payments.actions.leaving.void_details"  # accounts may not import payments
-OPENID = openid_settings(os.environ)
+OPENID = outside.openid_settings(os.environ)
 OTP_TOTP_ISSUER = "Teachset"
 
 AUTHENTICATION_BACKENDS = [
@@ -149,7 +163,7 @@ SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # in place of its middleware, the sign-i
 MAIL_URL = os.environ.get("TEACHSET_MAIL_URL", "")
 SENDS_MAIL = bool(MAIL_URL)  # a page must not promise a mail without it
 DEFAULT_FROM_EMAIL = os.environ.get("TEACHSET_MAIL_FROM") or f"Teachset <teachset@{SITE_HOST}>"
-globals().update(mail_settings(MAIL_URL, HOME / "mail"))
+globals().update(outside.mail_settings(MAIL_URL, HOME / "mail"))
 
 # API
 
@@ -164,8 +178,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "teachset.api.error_response",
 }
 API_REQUESTS_A_MINUTE = {
-    "person": rate_limit(os.environ, "TEACHSET_RATE_LIMIT", 60_000),
-    "anonymous": rate_limit(os.environ, "TEACHSET_ANONYMOUS_RATE_LIMIT", 1200),
+    "person": outside.whole_number(os.environ, "TEACHSET_RATE_LIMIT", 60_000),
+    "anonymous": outside.whole_number(os.environ, "TEACHSET_ANONYMOUS_RATE_LIMIT", 1200),
 }
 IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {
@@ -178,6 +192,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Make a token on your account page and send it as `Authorization: Bearer …`.",
     "VERSION": VERSION,
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVERS": [{"url": SUB_PATH}] if SUB_PATH else [],
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],
@@ -187,7 +202,7 @@ SPECTACULAR_SETTINGS = {
 
 PREDICTOR_URL = os.environ.get("TEACHSET_PREDICTOR_URL", "").rstrip("/")  # `start` sets its own
 PREDICTOR_SECRET = os.environ.get("TEACHSET_PREDICTOR_SECRET") or SECRET_KEY
-MODELS_LOADED = int(os.environ.get("TEACHSET_MODELS_LOADED") or 8)
+MODELS_LOADED = outside.whole_number(os.environ, "TEACHSET_MODELS_LOADED", 8)
 MODEL_CACHE = HOME / "model-cache"  # unused while files are stored locally
 PRIVATE_WEBHOOKS = os.environ.get("TEACHSET_PRIVATE_WEBHOOKS") == "1"
 
@@ -217,7 +232,7 @@ DUE_CHECKS = [
 ]
 
 BROKER_FILE = HOME / "broker.sqlite3"
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = outside.redis_url(os.environ.get("REDIS_URL", ""))
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"connect_args": {"timeout": 30}}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -229,11 +244,25 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: the database knows what is due
 CELERY_BEAT_SCHEDULE = {"tick": {"task": "jobs.tick", "schedule": 3.0}}
 
+# Logs and metrics
+
+METRICS_TOKEN = os.environ.get("TEACHSET_METRICS_TOKEN", "")
+LOG_FORMAT = outside.choice(os.environ, "TEACHSET_LOG_FORMAT", ["text", "json"])
+LOG_LEVEL = outside.choice(os.environ, "TEACHSET_LOG_LEVEL", ["warning", "info"]).upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "text": {"()": "teachset.operations.logs.TextFormatter"},
+        "json": {"()": "teachset.operations.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "teachset": {"level": LOG_LEVEL},
+        "jobs": {"level": LOG_LEVEL},
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},
+    },
 }

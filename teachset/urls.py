@@ -9,6 +9,7 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from teachset import schema
+from teachset.operations import views as operations
 
 APPS = ("accounts", "curation", "payments", "labeling", "trainer", "dashboard")
 
@@ -38,6 +39,8 @@ urlpatterns = [
     path("api/v1/docs", schema.reference, name="api-reference"),
     *(path("", include(f"{app}.urls")) for app in APPS),
     path("healthz", healthz),
+    path("status/", operations.status_page, name="status"),
+    path("metrics", operations.metrics),
 ]
 
 handler400 = "teachset.errors.bad_request"

@@ -35,11 +35,16 @@ def connect_to(configuration):
     connections["default"] = connections.create_connection("default")
 
 
+def migrate():
+    with override_settings(MEDIA_ROOT=Path(_home.name) / "files"):  # it marks the storage
+        call_command("migrate", verbosity=0)
+
+
 @pytest.fixture(scope="session")
 def sqlite_template():
     path = Path(_home.name) / "template.sqlite3"
     connect_to({**settings.SQLITE, "NAME": path})
-    call_command("migrate", verbosity=0)
+    migrate()
     connections.close_all()
     return path
 
@@ -58,7 +63,7 @@ def postgres_database(template):
 @pytest.fixture(scope="session")
 def postgres_template():
     for url in postgres_database("template0"):
-        call_command("migrate", verbosity=0)
+        migrate()
         connections.close_all()
         yield urlsplit(url).path[1:]
 

@@ -34,7 +34,7 @@ class Site:
         return self
 
     def __exit__(self, *_):
-        for process in self._processes:
+        for process in reversed(self._processes):
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
@@ -75,11 +75,14 @@ class Site:
         return password, session
 
     def python(self, *arguments, folder=None):
+        return self.launch([sys.executable, *arguments], self.environment, folder)
+
+    def launch(self, command, environment, folder=None):
         log = self.folder / f"{len(self._processes)}.log"
         with log.open("w") as output:
             process = psutil.Popen(
-                [sys.executable, *arguments],
-                env=self.environment,
+                command,
+                env=environment,
                 cwd=folder or self.folder,
                 stdout=output,
                 stderr=output,

@@ -27,6 +27,10 @@ def redis_server():
     return _required(os.environ.get("TEST_REDIS_URL"), "needs Redis: set TEST_REDIS_URL")
 
 
+def program(name):
+    return _required(shutil.which(name), f"needs {name} on the PATH")
+
+
 def chromium():
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     return _required(next(filter(None, found), None), "needs Chromium on the PATH")

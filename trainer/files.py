@@ -50,7 +50,7 @@ def local_folder(name: str) -> Path:
     if not folder.is_dir():
         cache.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=cache) as draft:
-            for file in _files_in(name):
+            for file in files_in(name):
                 fetch(f"{name}/{file}", Path(draft, "whole", file))
             with suppress(OSError):  # another process was faster, or there is nothing to fetch
                 Path(draft, "whole").rename(folder)
@@ -66,7 +66,7 @@ def zipped(name: str) -> IO[bytes]:
     """A temporary file. Weights do not compress, so they are only packed."""
     packed = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
     with zipfile.ZipFile(packed, "w") as archive:
-        for file in _files_in(name):
+        for file in files_in(name):
             with (
                 default_storage.open(f"{name}/{file}") as stored,
                 archive.open(file, "w", force_zip64=True) as member,
@@ -76,8 +76,8 @@ def zipped(name: str) -> IO[bytes]:
     return packed
 
 
-def _files_in(name: str) -> Iterator[str]:
+def files_in(name: str) -> Iterator[str]:
     folders, files = default_storage.listdir(name)
     yield from files
     for folder in folders:
-        yield from (f"{folder}/{file}" for file in _files_in(f"{name}/{folder}"))
+        yield from (f"{folder}/{file}" for file in files_in(f"{name}/{folder}"))

@@ -104,7 +104,7 @@ def _follow_engine(lease: Lease, run: Run) -> None:
 
 def _keep_checkpoint(lease: Lease, run: Run) -> None:
     outdated = run.checkpoint
-    name = f"checkpoints/{run.pk}.safetensors"  # the storage makes it unique
+    name = f"checkpoints/{run.pk}-{secrets.token_hex(4)}.safetensors"
     run.checkpoint = files.store(lease.folder / protocol.CHECKPOINT, name)
     try:
         with lease.holding():

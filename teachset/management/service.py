@@ -1,5 +1,6 @@
 """What the commands share that run one process of a site, as each container does."""
 
+import logging
 from argparse import ArgumentParser
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
@@ -8,6 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from curation.management.base import Command
+from teachset.operations.logs import JsonFormatter
 from teachset.servers import address_of, become, gunicorn, listen
 
 
@@ -43,10 +45,14 @@ class Server(Service):
         )
         super().add_arguments(parser)
 
+    def announce(self, news: str) -> None:
+        record = logging.LogRecord("teachset", logging.INFO, "", 0, news, None, None)
+        print(JsonFormatter().format(record) if settings.LOG_FORMAT == "json" else news, flush=True)
+
     def serve(self, host: str, port: int, *more: str) -> None:
         listener = listen(port, host)
         listener.set_inheritable(True)
-        print(f"The {self.name} is ready at {address_of(listener)}", flush=True)
+        self.announce(f"The {self.name} is ready at {address_of(listener)}")
         become(" ".join([gunicorn(self.name, listener), *more]))
 
     def check_health(self, **options: Any) -> None:

@@ -82,6 +82,7 @@ ELSEWHERE = {
         GET:/me/payout-details PUT:/me/payout-details GET:/me/spending GET:/me/spending/export
         GET:/datasets GET:/open-datasets POST:/open-datasets/NAME/join POST:/invitations/CODE/accept
     """,
+    "whoever runs the site": "page:/status/ page:/metrics",
     "any owner": "page:/new/ POST:/datasets",
     "that contributor": """
         page:/assignments/1/ page:/assignments/1/renew/ page:/assignments/1/check/
@@ -106,6 +107,7 @@ ADMITS = {
     "contributor": {"owner", "reviewer", "contributor"},
     "anyone signed in": {"owner", "reviewer", "contributor", "outsider", "stranger"},
     "anyone": {"owner", "reviewer", "contributor", "outsider", "stranger", "visitor"},
+    "whoever runs the site": set(),
     "any owner": {"owner", "outsider"},
     "that contributor": {"contributor"},
     "that reviewer": {"reviewer"},

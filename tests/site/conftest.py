@@ -22,7 +22,9 @@ def new_page(monkeypatch):
         browser = playwright.chromium.launch(executable_path=program)
 
         def open_page(address, width=1280, cookies=()):
-            page = browser.new_page(viewport={"width": width, "height": 800})
+            page = browser.new_page(
+                viewport={"width": width, "height": 800}, ignore_https_errors=True
+            )
             page.context.add_cookies(cookies)
             page.on("pageerror", problems.append)
             page.on("console", note)

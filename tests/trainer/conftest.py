@@ -19,6 +19,7 @@ from trainer.process import engine_events
 from trainer.queries import find_run
 
 ROWS = roman_rows(500, 40)
+remembered = {}  # for every folder of tests that imports the fixture
 
 
 class Models:
@@ -52,8 +53,6 @@ class Models:
 
 @pytest.fixture(scope="session")
 def remembering_engine(tmp_path_factory):
-    remembered = {}
-
     def events(folder, check):
         given = tuple(
             (folder / name).read_text() for name in (protocol.SNAPSHOT, protocol.SETTINGS)

@@ -52,16 +52,20 @@ def warm_up(model: str) -> None:
     threading.Thread(target=load, daemon=True).start()
 
 
-def _ask(verb: str, **body: Any) -> Any:
+def ping() -> None:
+    _ask("ping", seconds=2)
+
+
+def _ask(verb: str, seconds: float = 2 * MOST_SECONDS, **body: Any) -> Any:
     if not settings.PREDICTOR_URL:
         raise Unavailable("No predictor is running. Use `start`, or set TEACHSET_PREDICTOR_URL.")
     headers = {"Authorization": authorization(), "Content-Type": "application/json"}
     try:
         request = Request(f"{settings.PREDICTOR_URL}/{verb}", json.dumps(body).encode(), headers)
         try:
-            return _send(request)
+            return _send(request, seconds)
         except ConnectionError:  # it died while answering, and the next one is about to start
-            return _send(request)
+            return _send(request, seconds)
     except HTTPError as error:
         with error:
             cause = error.read(1000).decode(errors="replace") if error.code < 500 else ""
@@ -71,6 +75,6 @@ def _ask(verb: str, **body: Any) -> Any:
         raise Unavailable(f"The predictor did not answer: {reason}.") from None
 
 
-def _send(request: Request) -> Any:
-    with _direct.open(request, timeout=2 * MOST_SECONDS) as response:
+def _send(request: Request, seconds: float) -> Any:
+    with _direct.open(request, timeout=seconds) as response:
         return json.load(response)

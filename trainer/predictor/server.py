@@ -37,6 +37,8 @@ def _respond(request: WSGIEnvironment) -> tuple[HTTPStatus, str]:
         return HTTPStatus.UNAUTHORIZED, cause
     verb = VERBS.get(request["PATH_INFO"])
     body = json.loads(request["wsgi.input"].read(int(request["CONTENT_LENGTH"])))
+    if request["PATH_INFO"] == "/ping":  # unlike /healthz, it shows that the secret is right
+        return HTTPStatus.OK, '"ok"'
     if not verb or not re.fullmatch(r"models/[\w-]+", name := body.pop("model")):
         return HTTPStatus.NOT_FOUND, "The predictor does not know this request."
     try:

@@ -1,9 +1,7 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
-
-from jobs.models import SCHEDULER, present_workers
 from teachset.management.service import Service, require_redis
+from teachset.operations.status import check_scheduler
 from teachset.servers import CELERY_BEAT, become
 
 
@@ -15,5 +13,4 @@ class Command(Service):
         become(CELERY_BEAT)
 
     def check_health(self, **options: Any) -> None:
-        if not present_workers().filter(name=SCHEDULER).exists():
-            raise ValidationError("No tick of the scheduler has reached a worker lately.")
+        check_scheduler()

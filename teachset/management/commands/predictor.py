@@ -1,6 +1,7 @@
 from typing import Any
 
 from teachset.management.service import Server
+from teachset.operations import safety
 
 
 class Command(Server):
@@ -8,4 +9,6 @@ class Command(Server):
     name, default_port = "predictor", 8001
 
     def run(self, **options: Any) -> None:
+        safety.require_safe_predictor(options["host"])
+        safety.require_shared_secret("TEACHSET_SECRET_KEY", "TEACHSET_PREDICTOR_SECRET")
         self.serve(options["host"], options["port"])

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -5,6 +6,8 @@ from django.conf import settings
 
 from accounts.queries import setup_path, site_lacks_owner
 from curation.management.base import Command as BaseCommand
+from teachset.operations.files import prepare_files
+from teachset.operations.safety import require_safe_site
 from teachset.supervisor import Supervisor
 
 
@@ -15,11 +18,14 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="on loopback (default: 8000)")
 
     def handle(self, *, port: int, **options: Any) -> None:
+        require_safe_site("127.0.0.1")
         supervisor = Supervisor(port)
+        prepare_files()
+        address = settings.SITE_URL if os.environ.get("TEACHSET_URL") else supervisor.address
         lines = [
             f"Teachset is ready at {supervisor.address}",
             "",
-            *self.prepare(supervisor.address),
+            *self.prepare(address),
             f"Its data is in {settings.HOME}. Ctrl-C stops it.",
         ]
         supervisor.run(on_ready=lambda: print(*lines, sep="\n", flush=True))

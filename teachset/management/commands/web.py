@@ -6,6 +6,8 @@ from django.core.exceptions import ValidationError
 
 from accounts.queries import setup_path, site_lacks_owner
 from teachset.management.service import Server, require_redis
+from teachset.operations import safety
+from teachset.operations.files import require_files
 
 
 class Command(Server):
@@ -19,7 +21,10 @@ class Command(Server):
     def run(self, **options: Any) -> None:
         if options["processes"] < 1:
             raise ValidationError("--processes is 1 or more.")
+        safety.require_safe_site(options["host"])
+        safety.require_shared_secret("TEACHSET_SECRET_KEY")
         require_redis()
+        require_files()
         if site_lacks_owner():
-            print(f"To become the site's owner, open {settings.SITE_URL}{setup_path()}")
+            self.announce(f"To become the site's owner, open {settings.SITE_URL}{setup_path()}")
         self.serve(options["host"], options["port"], f"--workers={options['processes']}")

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from jobs.models import QUEUES, present_workers
 from teachset.management.service import Service, require_redis
+from teachset.operations.files import require_files
 from teachset.servers import become, celery_worker
 
 
@@ -25,6 +26,7 @@ class Command(Service):
         if queues != ["default"] and not set(queues) <= set(QUEUES) - {"default"}:
             raise ValidationError("--queues is default, cpu, gpu or gpu,cpu.")
         require_redis()
+        require_files()
         become(celery_worker(_name(options), options["queues"]))
 
     def check_health(self, **options: Any) -> None:
