@@ -31,6 +31,9 @@ COMMANDS = [
     "worker",
     "beat",
     "predictor",
+    "status",
+    "backup",
+    "restore",
 ]
 DJANGO_COMMANDS = ("migrate", "changepassword")
 
@@ -45,7 +48,7 @@ def main() -> None:
             return _list_commands()
         uses_database = name in COMMANDS and name != "predictor"
         if uses_database and not {"-h", "--help"} & set(sys.argv):
-            prepare_database(may_migrate=name in ("start", "demo"))
+            prepare_database(may_migrate=name in ("start", "demo", "restore"))
         execute_from_command_line(["teachset", *sys.argv[1:]])
         sys.stdout.flush()
     except ValidationError as refusal:
