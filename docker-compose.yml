@@ -70,6 +70,7 @@ services:
   cpu-worker:
     <<: *teachset
     command: teachset worker --queues=cpu
+    cpu_shares: 100  # of 1024 for the others: niceness counts only within a container
     healthcheck:
       <<: *check
       test: [CMD, teachset, worker, --queues=cpu, --check]
@@ -110,6 +111,10 @@ services:
   postgres:
     <<: *service
     image: postgres:17
+    # Or a machine that vanishes inside a transaction would hold its locks for two hours.
+    command: >-
+      postgres -c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=4
+      -c tcp_user_timeout=40000
     environment:
       POSTGRES_USER: teachset
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}

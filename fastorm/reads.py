@@ -54,12 +54,12 @@ class prepared(Generic[Row]):
 
     def _compile(self, vendor: str, count: int) -> tuple[Any, ...]:
         rows = self._build(*map(Slot, range(count)))
-        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, slots = compiler.as_sql()
         if vendor == "postgresql":
             sql, slots = _with_constants(sql, slots, compiler.connection)
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        compiler.get_converters = lambda _: converters  # type: ignore[method-assign,assignment]
+        compiler.get_converters = lambda _: converters
         return rows, compiler, sql, slots
 
 

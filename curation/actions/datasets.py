@@ -20,13 +20,13 @@ from fastorm.reads import prepared
 
 def lock_dataset(dataset: Dataset) -> Dataset:
     """Changes to one dataset take turns, which gives its history a single order."""
-    [locked] = _locked(dataset)
+    [locked] = _locked(dataset.pk)
     return locked
 
 
 @prepared
-def _locked(dataset: Dataset) -> QuerySet[Dataset]:
-    return Dataset.objects.select_for_update(no_key=True).filter(pk=dataset)
+def _locked(dataset_id: int) -> QuerySet[Dataset]:
+    return Dataset.objects.select_for_update(no_key=True).filter(pk=dataset_id)
 
 
 @transaction.atomic

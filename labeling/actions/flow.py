@@ -24,7 +24,7 @@ GRACE = timedelta(minutes=1)  # to take back an answer that no reviewer will see
 def lock(assignment: Assignment) -> Terms:
     """Wait for our turn, then see what became of the assignment meanwhile."""
     terms = reserving.lock_terms(assignment.dataset)
-    [(assignment.state, assignment.seconds, assignment.is_right)] = progress_of(assignment)
+    [(assignment.state, assignment.seconds, assignment.is_right)] = progress_of(assignment.pk)
     return terms
 
 

@@ -87,10 +87,11 @@ def _resample(
 
 def _may_be_spared(policy: Policy, standing: Standing, submission: Submission) -> bool:
     """Not if it has been in review before, or taking it back would be a way out."""
-    reviews = submission.review_tasks.values_list("state", "barred")
+    reviews = submission.review_tasks.all()
     return (
         standing.review_share < 1
-        and list(reviews[:2]) == [(Task.State.OPEN, None)]
+        and [(task.state, task.barred_id) for task in reviews[:2]]
+        == [(Task.State.OPEN, None)]
         and not submission.past_reviews
         and policy.overlap == 1
         and submission.task.kind == Task.Kind.ANSWER

@@ -38,8 +38,8 @@ def _own(assignment_id: int, user: User) -> QuerySet[Assignment]:
 
 
 @prepared
-def progress_of(assignment: Assignment) -> QuerySet[Assignment, tuple[str, float, bool | None]]:
-    return Assignment.objects.filter(pk=assignment).values_list("state", "seconds", "is_right")
+def progress_of(assignment_id: int) -> QuerySet[Assignment, tuple[str, float, bool | None]]:
+    return Assignment.objects.filter(pk=assignment_id).values_list("state", "seconds", "is_right")
 
 
 @prepared
