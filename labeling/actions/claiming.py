@@ -26,6 +26,7 @@ from payments.actions import reserving
 from payments.models import Terms
 
 MOST_AT_ONCE = 20
+ENDED_BY_A_CLAIM = 3  # overdue leases: after a quiet night there may be thousands
 QUALIFYING_SKIPS = 3
 STRANGER_GOLD_PERCENT = 25  # so that junk is noticed before the review deadline pays for it
 
@@ -38,7 +39,7 @@ def claim(dataset: Dataset, user: User, role: str) -> Assignment | None:
 @transaction.atomic
 def claim_several(dataset: Dataset, user: User, role: str, count: int) -> list[Assignment]:
     terms = reserving.lock_terms(dataset)
-    held = _keep_or_expire(terms, dataset, user, role)[:count]
+    held = _keep_or_expire(terms, dataset, user, role, count)[:count]
     if len(held) == count:
         return held
     policy, standing = policy_of(dataset), standing_of(dataset, user, role)
@@ -105,13 +106,15 @@ def check_may_pass_over(assignment: Assignment) -> None:
             )
 
 
-def _keep_or_expire(terms: Terms, dataset: Dataset, user: User, role: str) -> list[Assignment]:
+def _keep_or_expire(
+    terms: Terms, dataset: Dataset, user: User, role: str, wanted: int
+) -> list[Assignment]:
     """A lease runs out only when someone else comes for work, so a late answer is rarely lost."""
     kept = leases_of(dataset, user, role)
     for lease in kept:
         lease.dataset = dataset
         renew(lease)
-    for lease in overdue_leases(dataset, timezone.now()):
+    for lease in overdue_leases(dataset, timezone.now())[: max(wanted, ENDED_BY_A_CLAIM)]:
         lease.dataset = dataset
         give_back(terms, lease, Assignment.State.EXPIRED)
     return sorted(kept, key=lambda lease: lease.pk)

@@ -90,8 +90,7 @@ def _may_be_spared(policy: Policy, standing: Standing, submission: Submission) -
     reviews = submission.review_tasks.all()
     return (
         standing.review_share < 1
-        and [(task.state, task.barred_id) for task in reviews[:2]]
-        == [(Task.State.OPEN, None)]
+        and [(task.state, task.barred_id) for task in reviews[:2]] == [(Task.State.OPEN, None)]
         and not submission.past_reviews
         and policy.overlap == 1
         and submission.task.kind == Task.Kind.ANSWER

@@ -26,7 +26,6 @@ from payments.queries import terms_of
 SKIP_LASTS = timedelta(hours=1)
 NEWCOMER_MOST_WAITING = 100
 MOST_WAITING = 1000
-MOST_ENDED_AT_ONCE = 20  # leases, by one claim: after a quiet night there may be thousands
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ def leases_of(dataset: Dataset, user: User, role: str) -> QuerySet[Assignment]:
 @prepared
 def overdue_leases(dataset: Dataset, now: datetime) -> QuerySet[Assignment]:
     overdue = Assignment.objects.filter(dataset=dataset, state__in=IN_HAND, expires_at__lt=now)
-    return overdue.order_by("expires_at")[:MOST_ENDED_AT_ONCE]
+    return overdue.order_by("expires_at")[:20]  # no claim ends more
 
 
 def is_still_wanted(task: Task) -> bool:

@@ -8,10 +8,9 @@ from django.utils import timezone
 from curation.queries.examples import history_of, open_conflicts
 from dashboard import curating
 from labeling.actions.answering import propose, submit
-from labeling.actions.claiming import claim_several, skip
+from labeling.actions.claiming import ENDED_BY_A_CLAIM, claim_several, skip
 from labeling.actions.reviewing import review
 from labeling.models import Assignment
-from labeling.queries.queue import MOST_ENDED_AT_ONCE
 
 
 def relabel(team, text):
@@ -211,8 +210,8 @@ def test_a_rejected_proposal_can_come_back_only_changed(team):
 
 
 def test_one_claim_ends_only_so_many_overdue_leases_the_oldest_first(team):
-    team.load(*map(str, range(MOST_ENDED_AT_ONCE + 1)))
-    first = claim_several(team.dataset, team.contributor, "contributor", MOST_ENDED_AT_ONCE)
+    team.load(*map(str, range(ENDED_BY_A_CLAIM + 1)))
+    first = claim_several(team.dataset, team.contributor, "contributor", ENDED_BY_A_CLAIM)
     last = team.next_task(team.owner)
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
         assert team.next_task(team.colleague).task == first[0].task
