@@ -94,7 +94,7 @@ class SignUpForm(forms.Form):
 
 class SetupForm(SignUpForm):
     code = forms.CharField(
-        label="Setup code", help_text="It is in the link that “teachset start” printed."
+        label="Setup code", help_text="It is in the link that the server printed when it started."
     )
     field_order = ["code"]
 

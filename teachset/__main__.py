@@ -47,7 +47,7 @@ def main() -> None:
         if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
             return _list_commands()
         uses_database = name in COMMANDS and name != "predictor"
-        if uses_database and not {"-h", "--help"} & set(sys.argv):
+        if uses_database and not {"-h", "--help", "--check"} & set(sys.argv):
             prepare_database(may_migrate=name in ("start", "demo", "restore"))
         execute_from_command_line(["teachset", *sys.argv[1:]])
         sys.stdout.flush()

@@ -5,14 +5,21 @@ python -m benchmarks.data.backup --postgres URL [--rows 1000000]
 
 import argparse
 import hashlib
+import os
 
 from benchmarks.data import sites
 from benchmarks.data.rows import write_jsonl
 
 
 def show(site: sites.Site, name: str, *command: object) -> None:
+    before = cpu_of_commands()
     taken, megabytes = site.measure(*command)
-    print(f"| {name} | {taken:.1f} s | {megabytes:.0f} MB |", flush=True)
+    cpu = cpu_of_commands() - before
+    print(f"| {name} | {taken:.0f} s | {cpu:.1f} s | {megabytes:.0f} MB |", flush=True)
+
+
+def cpu_of_commands() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def digest_of_export(site: sites.Site) -> str:
@@ -30,7 +37,7 @@ def main() -> None:
     with sites.fresh_site("") as old, sites.fresh_site(options.postgres) as new:
         old.measure("import", "pairs", write_jsonl(old.folder / "pairs.jsonl", options.rows))
         backup = old.folder / "site.zip"
-        print("| | Time | Peak memory |\n|---|---|---|")
+        print("| | Time | The command's CPU | Peak memory |\n|---|---|---|---|")
         show(old, "Back up SQLite", "backup", backup)
         show(new, "Restore to PostgreSQL", "restore", backup)
         show(new, "Back up PostgreSQL", "backup", new.folder / "site.zip")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from curation.management.base import Command as BaseCommand
@@ -11,6 +12,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         now = status.take()
+        if not settings.PREDICTOR_URL:  # `start` tells only its own children where its predictor is
+            now.parts = [part for part in now.parts if part.name != "predictor"]
         for queue in now.queues:
             counts = f"workers {queue.workers}, running {queue.running}, waiting {queue.waiting}"
             print(f"{queue.name:9}{counts}")
