@@ -3,6 +3,7 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from boto3.exceptions import Boto3Error
@@ -42,6 +43,11 @@ class Bucket(S3Storage):  # type: ignore[misc]
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
     )
+
+    @cached_property
+    def connection(self) -> Any:
+        """One for all threads, as its `bucket` is already. Each takes megabytes."""
+        return super().connection
 
     @_failing_like_a_disk()
     def create(self) -> None:

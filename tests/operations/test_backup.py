@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +24,7 @@ from teachset.backup import saving
 from teachset.backup.restoring import restore_site
 from teachset.backup.tables import every_table
 from teachset.operations.files import MARK
+from tests.processes import ROOT
 from tests.services import sqlite_only
 from tests.team import Api
 
@@ -192,5 +195,7 @@ def test_the_commands_move_a_site_to_postgresql_in_the_same_home(team, site, new
     exported = [row.input for row in team.rows()]
     with new_site("postgres") as environment:
         site.environment["DATABASE_URL"] = environment["DATABASE_URL"]
-        assert "1 file," in site.run("restore", "site.zip").stdout
+        with (site.folder / "site.zip").open("rb") as file:
+            command = [sys.executable, ROOT / "manage.py", "restore", "-"]
+            assert b"1 file," in subprocess.check_output(command, env=site.environment, stdin=file)
         assert [row.input for row in team.rows()] == exported

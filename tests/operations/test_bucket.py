@@ -95,12 +95,13 @@ def test_a_folder_is_fetched_and_deleted_whole_and_a_lost_one_is_no_empty_model(
         files.zipped("models/1-a")
 
 
-def test_a_backup_is_restored_into_a_bucket(team, server, new_site):
+def test_a_backup_is_restored_into_a_bucket_and_made_from_one(team, server, new_site):
     name, file = upload(team, "waiting").file.name, io.BytesIO()
     save_site(file, unwatched)
     with new_site("sqlite"), files_in(f"{server}/restored"):
         restore_site(file, unwatched)
         assert default_storage.open(name).read() == b"waiting"
+        assert save_site(io.BytesIO(), unwatched)["files"] == [name]
 
 
 def test_a_job_waits_while_the_bucket_is_away(team, bucket, monkeypatch):
