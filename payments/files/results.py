@@ -35,7 +35,9 @@ WORDS = {
 }
 STATES = {word: state for state, words in WORDS.items() for word in words.split(", ")}
 # Only ASCII cells matter, and this decodes any byte. A byte-order mark still wins.
-ANY_BYTES = ReadOptions(encoding="iso-8859-15", output_column=NO_COLUMN, split_column=NO_COLUMN)
+ANY_BYTES = ReadOptions(
+    encoding="iso-8859-15", quotes="csv", output_column=NO_COLUMN, split_column=NO_COLUMN
+)
 
 
 @dataclass

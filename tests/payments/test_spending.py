@@ -92,7 +92,7 @@ def test_spending_is_told_by_month_person_and_dataset_and_exported(team, tmp_pat
     assert [each["earned"] for each in api("GET", "me/spending")] == ["0.005", "7.00"]
     assert Api(team.reviewer)("GET", "me/spending") == []
     assert api("GET", "datasets/roman/balances")["results"][0]["owed"] == "7.00"
-    assert "7.005" in browser.get("/spending/").text
+    assert "7.00<small>5</small>" in browser.get("/spending/").text
     assert "March 2026: 2.00" in browser.get("/d/roman/spending/").text
     assert [row[:1] + row[3:7] for row in csv_rows(browser.get("/spending/?rows=summary"))[1:]] == [
         ["2026-03", "0.005", "0.00", "0.00", "0.005"],
