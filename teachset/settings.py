@@ -163,7 +163,8 @@ SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # in place of its middleware, the sign-i
 MAIL_URL = os.environ.get("TEACHSET_MAIL_URL", "")
 SENDS_MAIL = bool(MAIL_URL)  # a page must not promise a mail without it
 DEFAULT_FROM_EMAIL = os.environ.get("TEACHSET_MAIL_FROM") or f"Teachset <teachset@{SITE_HOST}>"
-globals().update(outside.mail_settings(MAIL_URL, HOME / "mail"))
+EMAIL_FILE_PATH = HOME / "mail"
+globals().update(outside.mail_settings(MAIL_URL, EMAIL_FILE_PATH))
 
 # API
 
