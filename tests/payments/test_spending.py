@@ -102,3 +102,11 @@ def test_spending_is_told_by_month_person_and_dataset_and_exported(team, tmp_pat
     ledger = csv_rows(api.client.get("/api/v1/datasets/roman/spending/export?rows=ledger"))
     assert len(ledger) == 8
     assert ledger[-1][4:10] == ["bonus", "spending", "owed", "2.00", "USD", "'=1+1"]
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_half_a_character_in_a_body_is_refused_before_an_error_can_quote_it(team):
+    set_terms(team.dataset, hourly_target="9")
+    body = {"most": {"\ud800": "1"}}
+    refusal = Api(team.owner)("POST", "datasets/roman/top-ups", body, expect=400)
+    assert "lone surrogate" in refusal["error"]["message"]
