@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from curation.models import Dataset
+from fastorm.reads import prepared
 from jobs.models import ACTIVE
 from trainer.models import Plan, Run, Slot
 
@@ -37,10 +38,16 @@ def served_if_any(dataset: Dataset) -> Run | None:
     return published_runs(dataset).filter(pk__in=dataset.slots.values("served")).first()
 
 
+@prepared
+def _slot(dataset: Dataset, reverse: bool) -> QuerySet[Slot]:
+    """In one query, so that a switch is seen whole or not at all."""
+    slot = Slot.objects.filter(dataset=dataset, reverse=reverse)
+    return slot.select_related("served", "trial").defer("served__curve", "trial__curve")
+
+
 def slot_of(dataset: Dataset, *, reverse: bool = False) -> Slot:
-    # In one query, so that a switch is seen whole or not at all.
-    slots = dataset.slots.select_related("served", "trial").defer("served__curve", "trial__curve")
-    if slot := slots.filter(reverse=reverse).first():
+    if slot := _slot.first(dataset, reverse):
+        slot.dataset = dataset
         for run in filter(None, (slot.served, slot.trial)):
             run.dataset = dataset
         return slot

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from curation.models import Dataset, Example, Role, Status
 from curation.splits import Split
+from fastorm.reads import prepared
 from trainer.insight.drift import Sign, signs_of_drift
 from trainer.insight.records import training_inputs_of
 from trainer.models import LoggedInput, Run, Serving
@@ -14,8 +15,13 @@ from trainer.queries import served_run
 LATEST = 1_000  # requests that a trial or drift is judged by
 
 
+@prepared
+def _serving(dataset: Dataset) -> QuerySet[Serving]:
+    return Serving.objects.filter(dataset=dataset)
+
+
 def serving_of(dataset: Dataset) -> Serving:
-    serving = Serving.objects.filter(dataset=dataset).first() or Serving()
+    serving = _serving.first(dataset) or Serving()
     serving.dataset = dataset
     return serving
 
