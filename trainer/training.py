@@ -31,10 +31,10 @@ from trainer.insight.records import store_record
 from trainer.models import Run
 from trainer.process import engine_events
 from trainer.pruning import drop_strays, prune
-from trainer.queries import plan_of
 from trainer.serving.actions import offer
 from trainer.serving.gate import compare_with_served
 from trainer.steering.candidates import suggest_if_dry
+from trainer.steering.queries import relabels_worth_sending
 from trainer.steering.ranking import next_inputs
 
 MOST_CANDIDATES = 20_000
@@ -156,7 +156,7 @@ def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:
 
 def _open_relabels(run: Run, folder: Path) -> int:
     lock_terms(run.dataset)
-    room = plan_of(run.dataset).most_relabels - unfinished_relabels(run.dataset).count()
+    room = relabels_worth_sending(run.dataset) - unfinished_relabels(run.dataset).count()
     flagged = sorted((-row["score"], row["id"]) for row in _scores(folder) if row["suspect"])
     suspects = suspects_of(run.dataset).filter(pk__in=[pk for _, pk in flagged[:MOST_CANDIDATES]])
     return send_to_relabel(run.dataset, suspects, most=max(room, 0))

@@ -11,6 +11,7 @@ from tests.team import Api, browser_of
 from tests.trainer.conftest import ROWS
 from trainer.actions import set_plan
 from trainer.models import Candidate
+from trainer.steering.queries import relabels_worth_sending
 
 
 def test_the_owner_sees_how_many_sent_labels_were_wrong_and_the_run_after(models, team):
@@ -40,6 +41,21 @@ def test_the_owner_sees_how_many_sent_labels_were_wrong_and_the_run_after(models
     assert "Run 2, on 500 examples" in page
     spent = [point["spent"] for point in models.call("GET", "learning-curve")["curve"]]
     assert spent == ["0.00", "1.05"]
+
+
+def test_fewer_labels_are_sent_while_they_keep_turning_out_right(team):
+    def check(rows, write):
+        team.vouch("relabel", *(row["input"] for row in rows))
+        for _ in rows:
+            team.answer(write(team.next_task().task.current_output))
+            team.decide()
+        return relabels_worth_sending(team.dataset)
+
+    team.load(*ROWS[:23])
+    assert check(ROWS[:19], str) == 25
+    assert check(ROWS[19:20], str) == 5
+    assert "stops at 5" in browser_of(team.owner).get("/d/roman/relabeling/").text
+    assert check(ROWS[20:23], lambda label: label + "I") == 25
 
 
 @sqlite_only

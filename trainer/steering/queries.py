@@ -1,5 +1,6 @@
 """What the labels and the money have bought, and what more would buy."""
 
+import math
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -8,16 +9,20 @@ from curation.models import Dataset
 from curation.splits import Split
 from labeling.models import Submission
 from labeling.queries.quality import policy_of
-from labeling.queries.relabels import Outcome, outcome_of
+from labeling.queries.relabels import Outcome, last_relabel, outcome_of
 from payments.queries import spent_by, terms_of
 from trainer.figures import Figure, format_share, headline
 from trainer.models import Run
-from trainer.queries import published_runs
+from trainer.queries import plan_of, published_runs
 from trainer.steering.forecast import CannotTell, Estimate, Point, more_examples
 
 MOST_RUNS = 500
 TARGETS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 FEWEST_TO_PRICE = 20  # paid examples
+LATEST_RELABELS = 30
+FEWEST_CHECKED = 20
+WORTH_CHECKING = 0.1  # the share that turns out wrong
+FRUITLESS_CUT = 5
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,14 @@ def forecast(dataset: Dataset, target: float | None = None) -> Forecast:
     price = _price_of_an_example(dataset)
     cost = examples.scaled(lambda count: _roughly(count * price)) if price else None
     return Forecast(curve, target, goal, examples, cost)
+
+
+def relabels_worth_sending(dataset: Dataset) -> int:
+    """The owner's cap, or a part of it while the doubted labels keep turning out right."""
+    most = plan_of(dataset).most_relabels
+    wrong = outcome_of(dataset, last=last_relabel(dataset), count=LATEST_RELABELS).wrong
+    is_fruitless = wrong.n >= FEWEST_CHECKED and wrong.count < WORTH_CHECKING * wrong.n
+    return math.ceil(most / FRUITLESS_CUT) if is_fruitless else most
 
 
 def relabeling_runs(dataset: Dataset) -> QuerySet[Run]:

@@ -37,6 +37,7 @@ def learning_curve(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 def relabeling(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     runs = Paginator(queries.relabeling_runs(dataset), 20).get_page(request.GET.get("page"))
     context = {"dataset": dataset, "runs": runs, "plan": plan_of(dataset)}
+    context["worth_sending"] = queries.relabels_worth_sending(dataset)
     context["rounds"] = list(map(queries.relabel_round, runs))
     return render(request, "trainer/steering/relabeling.html", context)
 
