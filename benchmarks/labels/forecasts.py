@@ -33,8 +33,8 @@ class Trial(NamedTuple):
 def trials(curve: Sequence[Point]) -> Iterator[Trial]:
     for now, cut in product(range(FEWEST_RUNS - 1, len(curve) - 1), ERRORS_CUT):
         target = 1 - (1 - cut) * (1 - curve[now].accuracy)
-        if target <= curve[now].accuracy:
-            continue  # no error is left to cut
+        if (target - curve[now].accuracy) * VALIDATION < 1:
+            continue  # not even one more right answer
         try:
             estimate = more_examples(curve[: now + 1], target)
         except CannotTell:

@@ -8,7 +8,7 @@ SIZES = (100, 200, 300, 400)
 
 
 def true_accuracy(examples):
-    return examples / (examples + 100)  # 90% takes 900
+    return 1 - 90 / examples  # 90% takes 900
 
 
 def curve(sizes=SIZES, n=500):
@@ -18,7 +18,7 @@ def curve(sizes=SIZES, n=500):
 def test_a_clean_curve_is_carried_on():
     estimate = more_examples(curve(), 0.9)
     assert estimate.least < 450 < estimate.likely < 550 < estimate.most
-    assert more_examples(curve(), 0.8).likely == 0
+    assert more_examples(curve(), 0.75).likely == 0
 
 
 def test_the_range_holds_the_truth_for_most_noisy_curves():

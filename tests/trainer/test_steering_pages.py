@@ -68,13 +68,13 @@ def test_the_forecast_names_examples_and_money_or_says_that_it_cannot_tell(model
         run = deepcopy(run)
         run.pk, run.number, run.job = None, run.number + 1, Job.objects.create(state="done")
         run.result["trained_on"] = size
-        run.result["validation"] |= {"accuracy": size / (size + 100), "n": 500}
+        run.result["validation"] |= {"accuracy": 1 - 90 / size, "n": 500}
         run.save()
 
     told = models.call("GET", "learning-curve?target=90")
-    assert (told["examples"]["likely"], told["cost"]["likely"]) == (510, "180.00")
+    assert (told["examples"]["likely"], told["cost"]["likely"]) == (500, "180.00")
     page = browser.get("/d/roman/learning-curve/").text
-    assert "About 510 more examples, 180.00\N{NO-BREAK SPACE}USD, to reach 90%" in page
+    assert "About 500 more examples, 180.00\N{NO-BREAK SPACE}USD, to reach 90%" in page
     assert page.count('class="span"') == 2  # the range, by examples and by money
     assert "has reached 75%" in browser.get("/d/roman/learning-curve/?target=75").text
     for bad in ("100", "nan", "high"):

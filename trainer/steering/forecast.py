@@ -1,4 +1,4 @@
-"""How many more examples a target takes. The log odds of an error fall with their log count."""
+"""How many more examples a target takes. The share of errors falls as a power of their count."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ FEWEST_RUNS = 4
 LEAST_GROWTH = 2  # from the smallest of those runs to the largest
 RECENT = 8  # a run on fewer than an eighth of today's examples says little about tomorrow
 FARTHEST = 8  # times today's examples
-RUN_NOISE = 0.12  # in log odds, between two runs on like data
+RUN_NOISE = 0.08  # in the log of the error rate, between two runs on like data
 BEND = 0.25  # how much the slope may yet change, as a share of it
 Z_80 = 1.2816
 STEP = 1.01
@@ -53,7 +53,7 @@ def more_examples(curve: Sequence[Point], target: float) -> Estimate:
         raise CannotTell(f"{curve[-1].n:,} validation examples are too few to measure that.")
     band = _fit(points)
     sizes = [now * STEP**step for step in range(1, math.ceil(math.log(FARTHEST, STEP)))]
-    wanted = math.log((1 - target) / target)
+    wanted = math.log(1 - target)
 
     def needed(z: float) -> int | None:
         enough = (size for size in sizes if band(math.log(size), z) <= wanted)
@@ -65,13 +65,13 @@ def more_examples(curve: Sequence[Point], target: float) -> Estimate:
 
 
 def _fit(points: Sequence[Point]) -> Callable[[float, float], float]:
-    """By weighted least squares. Gives the log odds at a log size, so many deviations off."""
+    """By weighted least squares. Gives the log error rate at a log size, so many deviations off."""
     xs, ys, weights = [], [], []
     for examples, accuracy, n in points:
-        right, wrong = n * accuracy + 0.5, n * (1 - accuracy) + 0.5
+        wrong = n * (1 - accuracy) + 0.5
         xs.append(math.log(examples))
-        ys.append(math.log(wrong / right))
-        weights.append(1 / (1 / right + 1 / wrong + RUN_NOISE**2))
+        ys.append(math.log(wrong / (n + 1)))
+        weights.append(1 / (1 / wrong - 1 / (n + 1) + RUN_NOISE**2))
     x0, y0, total = fmean(xs, weights), fmean(ys, weights), sum(weights)
     spread = total * fmean([(x - x0) ** 2 for x in xs], weights)
     pairs = list(zip(xs, ys, strict=True))
