@@ -73,7 +73,8 @@ def test_the_forecast_names_examples_and_money_or_says_that_it_cannot_tell(model
 
     told = models.call("GET", "learning-curve?target=90")
     assert (told["examples"]["likely"], told["cost"]["likely"]) == (500, "180.00")
-    page = browser.get("/d/roman/learning-curve/").text
+    assert "to reach 80%" in browser.get("/d/roman/learning-curve/").text  # the next round figure
+    page = browser.get("/d/roman/learning-curve/?target=90").text
     assert "About 500 more examples, 180.00\N{NO-BREAK SPACE}USD, to reach 90%" in page
     assert page.count('class="span"') == 2  # the range, by examples and by money
     assert "has reached 75%" in browser.get("/d/roman/learning-curve/?target=75").text
