@@ -1,14 +1,19 @@
-import copy
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
-from types import SimpleNamespace
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models.query import (  # type: ignore[attr-defined]
+    FlatValuesListIterable,
+    ModelIterable,
+    ValuesListIterable,
+    get_related_populators,
+)
 
-from fastorm.cursors import preparing_cursor
+from fastorm.statements import run
 
 Row = TypeVar("Row")
 
@@ -27,7 +32,8 @@ class Slot(Expression):
 class prepared(Generic[Row]):
     """Decorates a function that builds a queryset. It is compiled once, and calls return its rows.
 
-    The function sees stand-ins for its arguments, so it may only put them into filters.
+    The function sees stand-ins for its arguments, so it may only put them into filters. Rows are
+    model instances, or what `values_list` gives.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
@@ -36,18 +42,14 @@ class prepared(Generic[Row]):
 
     def __call__(self, *arguments: Any) -> list[Row]:
         connection = connections[DEFAULT_DB_ALIAS]
-        rows, template, sql, slots = self._compiled(connection.vendor, len(arguments))
+        sql, slots, converters, make = self._compiled(connection.vendor, len(arguments))
         values = [_stored(argument, connection) for argument in arguments]
         parameters = [values[one.position] if isinstance(one, Slot) else one for one in slots]
-        with preparing_cursor(connection) as cursor:
-            cursor.execute(sql, parameters)
-            found = cursor.fetchall()
-        compiler = copy.copy(template)
-        compiler.connection, compiler.execute_sql = connection, lambda *_, **__: [found]
-        # All that Django's row builders ask of a queryset, with our compiler in place of a new one.
-        query = copy.copy(rows.query)
-        query.get_compiler = lambda *_, **__: compiler
-        return list(rows._iterable_class(SimpleNamespace(**vars(rows), db=rows.db, query=query)))
+        rows = list(map(list, run(connection, sql, parameters)))
+        for row in rows:
+            for position, convert, column in converters:
+                row[position] = convert(row[position], column, connection)
+        return list(map(make, rows))
 
     def first(self, *arguments: Any) -> Row | None:
         return next(iter(self(*arguments)), None)
@@ -58,9 +60,30 @@ class prepared(Generic[Row]):
         sql, slots = compiler.as_sql()
         if vendor == "postgresql":
             sql, slots = _with_constants(sql, slots, compiler.connection)
-        converters = compiler.get_converters([column for column, *_ in compiler.select])
-        compiler.get_converters = lambda _: converters
-        return rows, compiler, sql, slots
+        found = compiler.get_converters([column for column, *_ in compiler.select])
+        converters = [(at, one, column) for at, (some, column) in found.items() for one in some]
+        if rows._iterable_class is ModelIterable:
+            return sql, slots, converters, _instance_maker(compiler)
+        makers = {ValuesListIterable: tuple, FlatValuesListIterable: itemgetter(0)}
+        return sql, slots, converters, makers[rows._iterable_class]
+
+
+def _instance_maker(compiler: Any) -> Callable[[Sequence[Any]], Model]:
+    """Django's `ModelIterable`, with all that is the same for each call worked out beforehand."""
+    info, select = compiler.klass_info, compiler.select
+    own = slice(info["select_fields"][0], info["select_fields"][-1] + 1)
+    names = [column.target.attname for column, *_ in select[own]]
+    relatives = get_related_populators(info, select, DEFAULT_DB_ALIAS)
+
+    def make(row: Sequence[Any]) -> Model:
+        instance: Model = info["model"].from_db(DEFAULT_DB_ALIAS, names, row[own])
+        for relative in relatives:
+            relative.populate(row, instance)
+        for name, position in compiler.annotation_col_map.items():
+            setattr(instance, name, row[position])
+        return instance
+
+    return make
 
 
 def _with_constants(sql: str, parameters: Sequence[Any], connection: Any) -> tuple[str, list[Slot]]:

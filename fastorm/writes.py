@@ -7,10 +7,9 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.expressions import DatabaseDefault
 
-from fastorm.cursors import preparing_cursor
+from fastorm.statements import run
 
 Row = TypeVar("Row", bound=Model)
-_GIVING_ID = " RETURNING id"
 
 
 def insert(row: Row) -> Row:
@@ -22,7 +21,7 @@ def insert(row: Row) -> Row:
         elif not field.primary_key:
             given.append(field)
     columns, marks = ", ".join(f'"{field.column}"' for field in given), ", %s" * len(given)
-    statement = f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({marks[2:]}){_GIVING_ID}'
+    statement = f'INSERT INTO "{row._meta.db_table}" ({columns}) VALUES ({marks[2:]}) RETURNING id'
     [(row.pk,)] = _execute(statement, row, given)
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
@@ -46,6 +45,4 @@ def delete(row: Model) -> None:
 def _execute(statement: str, row: Model, fields: Iterable[Any]) -> list[tuple[Any, ...]]:
     connection = connections[DEFAULT_DB_ALIAS]
     values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-    with preparing_cursor(connection) as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall()) if statement.endswith(_GIVING_ID) else []
+    return run(connection, statement, values)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from accounts.models import User
@@ -56,13 +58,21 @@ def next_task(dataset: Dataset, user: User, role: str, *, reserved: bool = False
     return task
 
 
+def _none_of(rows: QuerySet[Any]) -> Case:
+    """Looked up for each task. Of NOT EXISTS, PostgreSQL makes a join that reads every row.
+
+    Without the CASE, it would expect next to no task to pass, and not stop at the first.
+    """
+    return Case(When(IsNull(Subquery(rows.values("pk")[:1]), True), then=True), default=False)
+
+
 def _untried(dataset: Dataset, user: User, skipped_since: datetime, role: str) -> QuerySet[Task]:
     tried = Q(state__in=["finished", "revising", "reported"]) | Q(
         state=Assignment.State.SKIPPED, expires_at__gt=skipped_since
     )
     theirs = Assignment.objects.alias(person=F("user") + 0)  # found by its task, not its person
     tasks = Task.objects.filter(dataset=dataset, role=role, state=Task.State.OPEN)
-    tasks = tasks.exclude(Exists(theirs.filter(tried, task=OuterRef("pk"), person=user)))
+    tasks = tasks.filter(_none_of(theirs.filter(tried, task=OuterRef("pk"), person=user)))
     return tasks.filter(Q(barred=None) | ~Q(barred=user)).order_by("rank", "id")
 
 
@@ -72,7 +82,7 @@ def _reviews_for(dataset: Dataset, user: User, skipped_since: datetime) -> Query
     own = answers.filter(task=OuterRef("submission__task"), person=user, status__in=UNDECIDED)
     audited = answers.filter(task__example=OuterRef("example"), person=user, status="approved")
     tasks = _untried(dataset, user, skipped_since, Role.REVIEWER)
-    return tasks.exclude(Exists(own)).exclude(Exists(audited)).select_related("submission__task")
+    return tasks.filter(_none_of(own)).filter(_none_of(audited)).select_related("submission__task")
 
 
 @prepared
@@ -80,7 +90,7 @@ def _next_to_answer(dataset: Dataset, user: User, skipped_since: datetime) -> Qu
     """Not a task of which this person has seen an answer as its reviewer."""
     reviews = Assignment.objects.alias(person=F("user") + 0)
     seen = reviews.filter(task__submission__task=OuterRef("pk"), person=user)
-    tasks = _untried(dataset, user, skipped_since, Role.CONTRIBUTOR).exclude(Exists(seen))
+    tasks = _untried(dataset, user, skipped_since, Role.CONTRIBUTOR).filter(_none_of(seen))
     return tasks.select_related("example")[:1]
 
 
