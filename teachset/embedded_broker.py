@@ -11,14 +11,17 @@ from jobs.models import QUEUES
 
 
 def reset() -> None:
-    """Start it empty, with its tables made: the workers would race to make them."""
+    """Start it empty, with its tables made: the workers would race to make them.
+
+    The file stays, since a worker that was started apart may have it open.
+    """
     if settings.REDIS_URL:
         return
-    for path in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
-        path.unlink()
     with app.connection_for_write() as connection:
-        for queue in QUEUES:
-            Queue(queue).bind(connection.default_channel).queue_declare()
+        for name in QUEUES:
+            queue = Queue(name).bind(connection.default_channel)
+            queue.queue_declare()
+            queue.purge()
 
 
 def forget_delivered() -> None:
