@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, Self
 
-from psycopg import Connection, OperationalError, errors, pq
+from psycopg import Connection, OperationalError, abc, errors, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGresult
 
@@ -20,7 +20,7 @@ class PreparingCursor:
 
     def __init__(self, connection: Connection) -> None:
         self._connection, self._libpq = connection, connection.pgconn
-        self._statements: dict[str, tuple[bytes, Transformer]] = {}
+        self._statements: dict[str, tuple[bytes, abc.Transformer]] = {}
         self._rows: list[Any] = []
         self._sql = ""
 
@@ -51,7 +51,7 @@ class PreparingCursor:
         rows, self._rows = self._rows, []
         return rows
 
-    def _prepare(self, sql: str, count: int) -> tuple[bytes, Transformer]:
+    def _prepare(self, sql: str, count: int) -> tuple[bytes, abc.Transformer]:
         name = f"fastorm_{len(self._statements)}".encode()
         numbered = sql % tuple(f"${number + 1}" for number in range(count))
         self._checked(self._libpq.prepare(name, numbered.encode()))

@@ -64,7 +64,7 @@ class prepared(Generic[Row]):
         converters = [(at, one, column) for at, (some, column) in found.items() for one in some]
         if rows._iterable_class is ModelIterable:
             return sql, slots, converters, _instance_maker(compiler)
-        makers = {ValuesListIterable: tuple, FlatValuesListIterable: itemgetter(0)}
+        makers: dict[Any, Any] = {ValuesListIterable: tuple, FlatValuesListIterable: itemgetter(0)}
         return sql, slots, converters, makers[rows._iterable_class]
 
 

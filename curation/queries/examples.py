@@ -47,8 +47,7 @@ def examples_of_change(change: Change) -> QuerySet[Example]:
 
 def count_by(rows: QuerySet[Any], *columns: str) -> QuerySet[Any, tuple[Any, ...]]:
     # Given bare columns, SQLite would walk the whole dataset's index on them to save a sort.
-    groups: QuerySet[Any, tuple[Any, ...]] = rows.values_list(*map(Lower, columns))
-    return groups.annotate(count=Count("*"))
+    return rows.values_list(*map(Lower, columns)).annotate(count=Count("*"))  # type: ignore[no-any-return]
 
 
 def has_input(dataset: Dataset, text: str) -> bool:
