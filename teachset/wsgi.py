@@ -1,6 +1,7 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 import warnings
 
@@ -24,6 +25,8 @@ def _count_in_one_folder() -> None:
 
 if settings.METRICS_TOKEN:
     _count_in_one_folder()
+# A thread that holds a dataset's terms would wait up to 5 ms for its turn after each statement.
+sys.setswitchinterval(0.0001)
 warnings.filterwarnings("ignore", message="No directory at")  # static files come from the finders
 application = behind_proxy(get_wsgi_application())
 reverse("home")  # loads every view now, so that the first visitor does not wait for it
