@@ -106,7 +106,8 @@ def _next_reserved_review(dataset: Dataset, user: User, skipped_since: datetime)
 
 @prepared
 def leases_of(dataset: Dataset, user: User, role: str) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(user=user, dataset=dataset, role=role, state__in=IN_HAND)
+    theirs = Assignment.objects.filter(user=user, dataset=dataset, role=role, state__in=IN_HAND)
+    return theirs.select_related("task__submission__task")
 
 
 @prepared
