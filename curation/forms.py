@@ -5,7 +5,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from accounts.forms import refusals_on as refusals_on
 from curation.formats.records import NO_COLUMN, ReadOptions
 from curation.models import Dataset, Role, Status
 from curation.queries.browsing import Filters
@@ -15,6 +14,10 @@ from curation.splits import Split
 def typed_text(text: str) -> str:
     """What a person typed in a text area: browsers send each line end as CRLF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def posted_text(request: HttpRequest, name: str) -> str:
+    return typed_text(request.POST.get(name, ""))
 
 
 def posted_numbers(request: HttpRequest, name: str) -> list[int]:

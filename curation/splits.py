@@ -9,6 +9,7 @@ class Split(models.TextChoices):
     TEST = "test"
 
 
+HELD_OUT = (Split.VALIDATION.value, Split.TEST.value)
 PRECEDENCE = {split: rank for rank, split in enumerate(Split.values)}
 _BY_TENTH = ["test", "validation", *["train"] * 8]
 

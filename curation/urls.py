@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation.views import datasets, insight, joining, log, people
+from curation.views import datasets, health, joining, log, people, versions
 
 urlpatterns = [
     path("new/", datasets.new_dataset, name="new-dataset"),
@@ -15,8 +15,8 @@ urlpatterns = [
     path("invitation/<str:code>/", joining.invitation, name="invitation"),
     path("join/", joining.choose_dataset, name="open-datasets"),
     path("join/<slug:name>/", joining.open_sign_up, name="join"),
-    path("d/<slug:slug>/versions/", insight.versions, name="versions"),
-    path("d/<slug:slug>/versions/compare/", insight.compare, name="compare"),
-    path("d/<slug:slug>/comparisons/<int:id>/", insight.comparison, name="comparison"),
-    path("d/<slug:slug>/health/", insight.health, name="health"),
+    path("d/<slug:slug>/versions/", versions.versions, name="versions"),
+    path("d/<slug:slug>/versions/compare/", versions.compare, name="compare"),
+    path("d/<slug:slug>/comparisons/<int:id>/", versions.comparison, name="comparison"),
+    path("d/<slug:slug>/health/", health.health, name="health"),
 ]

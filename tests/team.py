@@ -9,7 +9,8 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.actions import find_or_add_user, issue_token
-from curation.actions.datasets import add_member, create_dataset
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member
 from curation.formats.records import ReadOptions
 from curation.queries.examples import examples_of
 from curation.queries.exporting import export_rows

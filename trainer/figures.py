@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from curation.splits import HELD_OUT
 from trainer.models import Run
 
-HELD_OUT = ("validation", "test")
 LABELS = {"accuracy": "accuracy", "rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 
 

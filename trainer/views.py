@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from curation.access import dataset_page
 from curation.models import Dataset, Role
+from curation.settings_page import settings_page
 from jobs.actions import cancel
 from trainer.actions import request_run, set_plan
 from trainer.figures import figures
 from trainer.insight.diagnosis import diagnose
 from trainer.insight.queries import insight_into
 from trainer.models import Plan
-from trainer.pages import settings_page
 from trainer.queries import find_run, plan_of, published_runs, runs_of
 
 
@@ -27,7 +27,9 @@ class PlanForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @dataset_page(Role.OWNER)
 def training_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    return settings_page(request, dataset, "settings", PlanForm, plan_of(dataset), set_plan)
+    return settings_page(
+        request, dataset, "trainer/settings.html", PlanForm, plan_of(dataset), set_plan
+    )
 
 
 @require_POST

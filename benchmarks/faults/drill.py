@@ -96,7 +96,8 @@ def _install(disk: Path, webhook: str) -> dict[str, str]:
     from django.db import connection
 
     from accounts.actions import issue_token
-    from curation.actions.datasets import add_member, create_dataset
+    from curation.actions.datasets import create_dataset
+    from curation.actions.members import add_member
     from dashboard.curating import import_path
     from labeling.actions.policy import set_policy
     from payments.actions import set_terms

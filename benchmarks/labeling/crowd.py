@@ -10,7 +10,8 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import User
-from curation.actions.datasets import add_member, create_dataset
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member
 from curation.models import Role, Status
 from curation.queries.examples import examples_of
 from curation.shares import Share

@@ -67,7 +67,7 @@ def reviewing(address: str, slug: str, seat: int) -> Person:
 
 def _accounts(slug: str, role: str, seat: int) -> Iterator[str]:
     from accounts.actions import issue_token
-    from curation.actions.datasets import add_member
+    from curation.actions.members import add_member
     from curation.models import Dataset
 
     dataset = Dataset.objects.get(slug=slug)

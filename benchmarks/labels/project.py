@@ -12,7 +12,8 @@ from django.utils import timezone
 from benchmarks.engine.site import Record
 from benchmarks.labels import HOME
 from benchmarks.labels.sets import Known
-from curation.actions.datasets import add_member, create_dataset
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member
 from curation.models import Example, Role
 from curation.text import same
 from dashboard.curating import import_path

@@ -23,7 +23,7 @@ def set_up(site: Site, examples: int, holders: int) -> None:
 
 def _add_people(holders: int) -> None:
     from accounts.models import User
-    from curation.actions.datasets import add_member
+    from curation.actions.members import add_member
     from curation.models import Dataset, Membership
     from labeling.actions.claiming import claim
 

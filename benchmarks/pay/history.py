@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Model, Sum
 
 from accounts.models import User
-from curation.actions.datasets import add_member
+from curation.actions.members import add_member
 from curation.models import Dataset
 from labeling.actions.answering import submit
 from labeling.actions.claiming import claim

@@ -11,13 +11,14 @@ from django.utils import timezone
 
 from accounts.actions import find_or_add_user
 from accounts.models import User
-from curation.actions.datasets import add_member, create_dataset
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member
 from curation.models import Dataset
 from curation.queries.examples import examples_of
 from dashboard.curating import import_path
 from labeling.actions.answering import submit
+from labeling.actions.appealing import appeal
 from labeling.actions.claiming import claim
-from labeling.actions.objecting import appeal
 from labeling.actions.policy import vouch_for
 from labeling.actions.reviewing import review
 from labeling.actions.settling import settle_due

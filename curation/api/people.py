@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from accounts.routes import Route
 from curation.access import open_dataset
-from curation.actions import datasets, joining
+from curation.actions import joining, members
 from curation.api.datasets import DatasetSerializer
 from curation.models import Invitation, Membership, Role
 from curation.queries.joining import invitations_to, open_datasets
@@ -73,7 +73,7 @@ class Members(DatasetRoute):
         """Give a role to whoever holds an address. 409 if its account has not confirmed it."""
         dataset, body = self.dataset(Role.OWNER), self.read(MemberSerializer)
         email = body["user"]["email"]
-        return self.show(datasets.add_member(dataset, email, body["role"], self.user))
+        return self.show(members.add_member(dataset, email, body["role"], self.user))
 
 
 class OneMember(DatasetRoute):
@@ -83,14 +83,14 @@ class OneMember(DatasetRoute):
     def patch(self, request: Request, slug: str, id: int) -> Response:
         """Change a member's role."""
         member = get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id)
-        datasets.change_role(member, author=self.user, **self.read(RoleSerializer))
+        members.change_role(member, author=self.user, **self.read(RoleSerializer))
         return self.show(member)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:
         """Remove a member, and revoke the links that they knew. Their work and earnings stay."""
         member = get_object_or_404(members_of(self.dataset(Role.OWNER)), pk=id)
-        datasets.remove_member(member, self.user)
+        members.remove_member(member, self.user)
         return Response(status=204)
 
 

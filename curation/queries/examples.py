@@ -6,7 +6,7 @@ from django.db.models.functions import Lower
 from django.shortcuts import get_object_or_404
 
 from curation.models import Change, Conflict, Dataset, Example, Revision, Status
-from curation.splits import Split
+from curation.splits import HELD_OUT
 from fastorm.reads import prepared
 
 MOST_COUNTED = 10_000
@@ -78,7 +78,7 @@ def count_conflicts(dataset: Dataset) -> int:
 
 def count_held_out_edits(dataset: Dataset, besides: Iterable[int] = ()) -> int:
     """Held-out examples that were corrected or removed after they had been accepted."""
-    held_out = Example.objects.filter(dataset=dataset, split__in=[Split.VALIDATION, Split.TEST])
+    held_out = Example.objects.filter(dataset=dataset, split__in=HELD_OUT)
     was_accepted = Revision.objects.filter(example=OuterRef("pk"), status=Status.ACCEPTED)
     as_now = {"output": OuterRef("output"), "alternatives": OuterRef("alternatives")}
     is_changed = Exists(was_accepted.exclude(**as_now))

@@ -5,10 +5,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
 from curation.access import dataset_page, may_create_datasets
 from curation.actions import datasets
-from curation.forms import DatasetForm, NewDatasetForm, refusals_on, typed_text
+from curation.forms import DatasetForm, NewDatasetForm, typed_text
 from curation.models import Dataset, Role
 
 

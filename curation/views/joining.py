@@ -7,12 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from accounts.forms import AddressForm, SignUpForm
+from accounts.forms import AddressForm, SignUpForm, refusals_on
 from accounts.links import address_in
 from accounts.models import User
 from accounts.views.entering import let_in
 from curation.actions import joining
-from curation.forms import refusals_on
 from curation.models import Dataset, Role
 from curation.queries.joining import find_invitation, find_open_dataset, has_role, open_datasets
 

@@ -7,10 +7,11 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.actions import datasets, joining
-from curation.forms import InvitationForm, MemberForm, cleaned, refusals_on
+from curation.actions import datasets, joining, members
+from curation.forms import InvitationForm, MemberForm, cleaned
 from curation.models import Dataset, Role
 from curation.queries.joining import has_role, invitations_to
 from curation.queries.members import members_of, welcome_links
@@ -24,7 +25,7 @@ def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = MemberForm(request.POST or None)
     if form.is_valid():
         with refusals_on(form):
-            member = datasets.add_member(dataset, author=signed_in(request), **form.cleaned_data)
+            member = members.add_member(dataset, author=signed_in(request), **form.cleaned_data)
             return _done(request, dataset, f"{member.user} is now {member.role}.")
     search = request.GET.get("q", "").strip()
     found = members_of(dataset).filter(user__email__contains=search.lower())
@@ -48,7 +49,7 @@ def people(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @dataset_page(Role.OWNER)
 def change_role(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     member = get_object_or_404(members_of(dataset), pk=id)
-    revoked = datasets.change_role(member, request.POST.get("role", ""), signed_in(request))
+    revoked = members.change_role(member, request.POST.get("role", ""), signed_in(request))
     return _done(request, dataset, f"{member.user} is now {member.role}.", revoked)
 
 
@@ -57,7 +58,7 @@ def change_role(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse
 def remove_member(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     member = get_object_or_404(members_of(dataset), pk=id)
     news = f"{member.user} is no longer a member. Their earnings stay."
-    return _done(request, dataset, news, datasets.remove_member(member, signed_in(request)))
+    return _done(request, dataset, news, members.remove_member(member, signed_in(request)))
 
 
 @require_POST

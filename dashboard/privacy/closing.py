@@ -4,7 +4,7 @@ from accounts import two_factor
 from accounts.actions import require_password, still_theirs
 from accounts.erasing import erase
 from accounts.models import User
-from curation.actions.datasets import remove_member
+from curation.actions.members import remove_member
 from payments.actions.leaving import close_books
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import BrowseForm, posted_numbers, typed_text
+from curation.forms import BrowseForm, posted_numbers, posted_text, typed_text
 from curation.models import Conflict, Dataset, Role
 from curation.queries.browsing import page_of_examples
 from curation.queries.examples import (
@@ -49,7 +49,7 @@ def example(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     example = find_example(dataset, id)
     context = {}
     if request.method == "POST":
-        typed = {name: typed_text(request.POST.get(name, "")) for name in ("output", "reason")}
+        typed = {name: posted_text(request, name) for name in ("output", "reason")}
         try:
             curating.edit(
                 example,

@@ -5,9 +5,9 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import refusals_on
 from curation.models import Dataset, Role
 from dashboard.pay.paces import FEWEST_TASKS, paces_in
 from dashboard.pay.top_ups import SLOWEST, top_up, workers_in

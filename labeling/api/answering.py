@@ -10,7 +10,7 @@ from accounts.routes import ExactText, Route
 from curation.models import Role
 from curation.routes import DatasetRoute
 from curation.validation import check_text
-from labeling.actions import answering, claiming, objecting
+from labeling.actions import answering, appealing, claiming, reporting, taking_back
 from labeling.api.shapes import (
     AssignmentSerializer,
     ReasonSerializer,
@@ -154,7 +154,7 @@ class Report(Route):
     @extend_schema(request=ReasonSerializer, responses={204: None})
     def post(self, request: Request, id: int) -> Response:
         """Report a bad input in place of answering it."""
-        objecting.report_input(open_assignment(self.user, id), **self.read(ReasonSerializer))
+        reporting.report_input(open_assignment(self.user, id), **self.read(ReasonSerializer))
         return Response(status=204)
 
 
@@ -165,7 +165,7 @@ class TakeBack(Route):
     def post(self, request: Request, id: int) -> Response:
         """Take back your last answer before it is reviewed. Then submit again, or skip."""
         assignment = open_assignment(self.user, id)
-        objecting.take_back(assignment)
+        taking_back.take_back(assignment)
         return self.show(assignment)
 
 
@@ -207,5 +207,5 @@ class Appeal(Route):
     def post(self, request: Request, id: int) -> Response:
         """Appeal a rejection, once. Someone else decides."""
         submission = open_submission(self.user, id)
-        objecting.appeal(submission, **self.read(ReasonSerializer))
+        appealing.appeal(submission, **self.read(ReasonSerializer))
         return self.show(submission)

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from accounts.routes import Route
 from curation.models import Role
 from curation.routes import DatasetRoute
-from labeling.actions import claiming, objecting, reviewing, undoing
+from labeling.actions import claiming, reporting, reviewing, undoing
 from labeling.api.answering import NextTask
 from labeling.api.shapes import AssignmentSerializer, ReviewSerializer, WarningSerializer
 from labeling.models import Assignment
@@ -120,5 +120,5 @@ class DecideReport(DatasetRoute):
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Remove a reported input, or keep it."""
         report = find_report(self.dataset(Role.REVIEWER), id)
-        objecting.decide_report(report, self.user, **self.read(RemoveSerializer))
+        reporting.decide_report(report, self.user, **self.read(RemoveSerializer))
         return Response(status=204)

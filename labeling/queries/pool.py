@@ -6,11 +6,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from curation.models import Dataset, Role, Status
-from curation.splits import Split
+from curation.splits import HELD_OUT, Split
 from labeling.models import Task
 from labeling.queries.backlog import WAITING, waiting_tasks
-
-HELD_OUT = (Split.VALIDATION, Split.TEST)
 
 
 class Waiting(NamedTuple):

@@ -9,9 +9,16 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import typed_text
+from curation.forms import posted_text, typed_text
 from curation.models import Dataset, Role
-from labeling.actions import answering, claiming, objecting, reviewing, undoing
+from labeling.actions import (
+    answering,
+    claiming,
+    reporting,
+    reviewing,
+    taking_back,
+    undoing,
+)
 from labeling.models import IN_HAND, Assignment
 from labeling.queries.backlog import count_waiting
 from labeling.queries.quality import policy_of
@@ -39,7 +46,7 @@ def review(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 def act(request: HttpRequest, id: int) -> HttpResponse:
     assignment = open_assignment(signed_in(request), id)
     dataset, role = assignment.dataset, assignment.role
-    typed = {name: typed_text(request.POST.get(name, "")) for name in ("output", "reason")}
+    typed = {name: posted_text(request, name) for name in ("output", "reason")}
     action = request.POST.get("action", "")
     if "saved" in request.POST:
         action, typed["reason"] = "reject", request.POST["saved"]
@@ -72,10 +79,10 @@ def _do(request: HttpRequest, assignment: Assignment, action: str, output: str, 
             claiming.skip(assignment)
             return "Skipped."
         case "report", _:
-            objecting.report_input(assignment, reason)
+            reporting.report_input(assignment, reason)
             return "Reported. Thank you."
         case "undo", Role.CONTRIBUTOR:
-            objecting.take_back(assignment)
+            taking_back.take_back(assignment)
             return "Taken back. Submit it again when it is right."
         case "undo", Role.REVIEWER:
             undoing.undo_review(assignment)

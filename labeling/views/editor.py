@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
-from curation.forms import typed_text
+from curation.forms import posted_text
 from curation.validation import check_text
 from labeling.checks import length_ratio, warnings_for
 from labeling.models import Assignment, Policy
@@ -20,7 +20,7 @@ from labeling.rules import rule_broken
 @require_POST
 def check(request: HttpRequest, id: int) -> HttpResponse:
     assignment = open_assignment(signed_in(request), id)
-    text = typed_text(request.POST.get("output", ""))
+    text = posted_text(request, "output")
     check_text(text, "The answer", may_be_blank=True)
     context = editor_of(request, assignment, policy_of(assignment.dataset), text)
     context |= {"assignment": assignment, "dataset": assignment.dataset}

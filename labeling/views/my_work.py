@@ -5,8 +5,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
-from curation.forms import typed_text
-from labeling.actions import objecting
+from curation.forms import posted_text
+from labeling.actions import appealing
 from labeling.queries.work import open_submission, submissions_of
 
 ROWS = 25
@@ -30,6 +30,6 @@ def my_work(request: HttpRequest) -> HttpResponse:
 @require_POST
 def appeal(request: HttpRequest, id: int) -> HttpResponse:
     submission = open_submission(signed_in(request), id)
-    objecting.appeal(submission, typed_text(request.POST.get("reason", "")))
+    appealing.appeal(submission, posted_text(request, "reason"))
     messages.success(request, "Appealed. Someone else will decide.")
     return redirect("my-work")

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import typed_text
+from curation.forms import posted_text
 from curation.models import Dataset, Role
 from labeling.actions import answering
 from labeling.queries.quality import policy_of
@@ -21,7 +21,7 @@ def propose(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     user = signed_in(request)
     context: dict[str, Any] = {}
     if request.method == "POST":
-        input, output = (typed_text(request.POST.get(name, "")) for name in ("input", "output"))
+        input, output = (posted_text(request, name) for name in ("input", "output"))
         try:
             answering.propose(dataset, user, input, output, seconds=active_seconds(request))
             context["done"] = "Proposed."

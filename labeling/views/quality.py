@@ -4,16 +4,16 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import cleaned, refusals_on, typed_text
+from curation.forms import cleaned, typed_text
 from curation.models import Dataset, Role
-from labeling.actions import auditing, objecting, standing
+from curation.settings_page import settings_page
+from labeling.actions import auditing, reporting, standing
 from labeling.actions.policy import set_policy
 from labeling.models import Exemplar, Policy
 from labeling.queries.audits import FEWEST_TO_ESTIMATE, latest_findings
@@ -31,6 +31,12 @@ class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Policy
         fields = Policy.SETTINGS
         widgets = {"reasons": forms.Textarea({"rows": 4})}
+
+    def controls(self) -> list[forms.BoundField]:
+        return [self[name] for name in Policy.CONTROLS]
+
+    def checks(self) -> list[forms.BoundField]:
+        return [self[name] for name in Policy.CHECKS]
 
     def clean_reasons(self) -> str:
         return typed_text(self.cleaned_data["reasons"])
@@ -62,7 +68,7 @@ def quality(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @dataset_page(Role.REVIEWER)
 def decide_report(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     remove = "remove" in request.POST
-    objecting.decide_report(find_report(dataset, id), signed_in(request), remove=remove)
+    reporting.decide_report(find_report(dataset, id), signed_in(request), remove=remove)
     messages.success(request, "The input is removed." if remove else "The task is open again.")
     return redirect("quality", dataset.slug)
 
@@ -87,20 +93,11 @@ def change_standing(request: HttpRequest, dataset: Dataset, id: int) -> HttpResp
 
 @dataset_page(Role.OWNER)
 def quality_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    form = PolicyForm(request.POST or None, initial=model_to_dict(policy_of(dataset)))
-    if form.is_valid():
-        with refusals_on(form):
-            set_policy(dataset, **form.cleaned_data)
-            messages.success(request, "Saved.")
-            return redirect("quality-settings", dataset.slug)
-    context = {
-        "dataset": dataset,
-        "form": form,
-        "controls": [form[name] for name in Policy.CONTROLS],
-        "checks": [form[name] for name in Policy.CHECKS],
-        "exemplars": [
-            (use, exemplars_of(dataset, use).count(), exemplars_of(dataset, use)[:LISTED])
-            for use in Exemplar.Use
-        ],
-    }
-    return render(request, "labeling/settings.html", context)
+    exemplars = [
+        (use, exemplars_of(dataset, use).count(), exemplars_of(dataset, use)[:LISTED])
+        for use in Exemplar.Use
+    ]
+    page, policy = "labeling/settings.html", policy_of(dataset)
+    return settings_page(
+        request, dataset, page, PolicyForm, policy, set_policy, exemplars=exemplars
+    )

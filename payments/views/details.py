@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
-from curation.forms import refusals_on
 from payments.actions.details import set_details
 from payments.forms import DetailsForm
 from payments.queries.payouts import details_log

@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import cleaned, refusals_on
+from curation.forms import cleaned
 from curation.models import Dataset, Role
 from payments.actions.payouts import freeze, mark, mark_rest
 from payments.files.payouts import payout_file, paypal_parts

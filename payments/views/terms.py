@@ -3,9 +3,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.forms import refusals_on
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import refusals_on
 from curation.models import Dataset, Role
 from payments.actions.adjusting import adjust
 from payments.actions.terms import set_terms

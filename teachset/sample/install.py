@@ -7,7 +7,8 @@ from pathlib import Path
 
 from accounts.actions import find_or_add_user, set_random_password
 from accounts.models import User
-from curation.actions.datasets import add_member, create_dataset
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member
 from curation.kinds import Kind
 from curation.models import Dataset, Role
 from dashboard.curating import import_path

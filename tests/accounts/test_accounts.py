@@ -4,7 +4,8 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.queries import setup_code
-from curation.actions.datasets import add_member, create_dataset, remove_member
+from curation.actions.datasets import create_dataset
+from curation.actions.members import add_member, remove_member
 from tests.team import Api, Team, browser_of
 
 OWNER = {"email": "First@Example.com", "password": "a long pass phrase"}

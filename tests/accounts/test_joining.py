@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from curation.actions import joining
-from curation.actions.datasets import add_member, describe_dataset
+from curation.actions.datasets import describe_dataset
+from curation.actions.members import add_member
 from curation.models import Invitation
 from tests.accounts.visitors import PASSWORD, role_of, sign_up
 from tests.team import Api, browser_of

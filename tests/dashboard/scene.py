@@ -11,14 +11,16 @@ from django.utils.http import urlsafe_base64_encode
 from accounts.actions import issue_token
 from accounts.links import confirmation_tokens, password_tokens
 from curation.actions import uploading
-from curation.actions.datasets import add_member, create_dataset, describe_dataset
+from curation.actions.datasets import create_dataset, describe_dataset
 from curation.actions.joining import invite
+from curation.actions.members import add_member
 from curation.actions.reports import request_comparison
 from curation.actions.snapshots import name_version
 from dashboard import curating
+from labeling.actions.appealing import appeal
 from labeling.actions.auditing import start_audit
-from labeling.actions.objecting import appeal, report_input
 from labeling.actions.policy import set_policy
+from labeling.actions.reporting import report_input
 from payments.actions.adjusting import adjust
 from payments.actions.payouts import freeze
 from tests.payments.moves import give_details

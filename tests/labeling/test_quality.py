@@ -9,11 +9,12 @@ from curation.models import Membership
 from dashboard import curating
 from labeling.actions import standing
 from labeling.actions.answering import propose, submit
+from labeling.actions.appealing import appeal
 from labeling.actions.auditing import start_audit
 from labeling.actions.claiming import skip
-from labeling.actions.objecting import appeal, take_back
 from labeling.actions.policy import set_policy
 from labeling.actions.reviewing import review
+from labeling.actions.taking_back import take_back
 from labeling.actions.undoing import undo_review
 from labeling.models import Exemplar, Policy, Standing, Submission
 from labeling.queries.audits import latest_findings

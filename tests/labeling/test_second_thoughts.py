@@ -6,10 +6,12 @@ from django.core.exceptions import ValidationError
 from curation.queries.examples import history_of, open_conflicts
 from dashboard import curating
 from labeling.actions.answering import propose, submit
+from labeling.actions.appealing import appeal
 from labeling.actions.claiming import claim_several, skip
-from labeling.actions.objecting import appeal, decide_report, report_input, take_back
 from labeling.actions.policy import set_policy
+from labeling.actions.reporting import decide_report, report_input
 from labeling.actions.reviewing import review
+from labeling.actions.taking_back import take_back
 from labeling.actions.undoing import undo_review
 from labeling.queries.backlog import backlog_of, open_reports
 from payments.actions.terms import set_terms

@@ -5,7 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from labeling.actions.answering import propose, submit
-from labeling.actions.objecting import appeal
+from labeling.actions.appealing import appeal
 from labeling.actions.settling import settle_due
 from labeling.actions.standing import reject_as_spam
 from labeling.actions.undoing import undo_review

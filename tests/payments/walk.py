@@ -6,7 +6,14 @@ from datetime import timedelta
 from curation.queries.examples import examples_of
 from dashboard.curating import act_on
 from dashboard.pay.top_ups import top_up
-from labeling.actions import answering, claiming, objecting, reviewing, standing
+from labeling.actions import (
+    answering,
+    appealing,
+    claiming,
+    reviewing,
+    standing,
+    taking_back,
+)
 from labeling.actions.auditing import start_audit
 from labeling.actions.opening import send_to_relabel
 from labeling.actions.policy import set_policy, vouch_for
@@ -62,7 +69,7 @@ class Walk:
 
     def take_back(self):
         waiting = Assignment.objects.filter(submission__status="waiting")
-        return self._with_recent(waiting, objecting.take_back)
+        return self._with_recent(waiting, taking_back.take_back)
 
     def approve(self, decision="approve"):
         if work := self.team.next_review(random.choice(self.reviewers)):
@@ -86,7 +93,7 @@ class Walk:
 
     def appeal(self):
         rejected = Submission.objects.filter(status="rejected")
-        return self._with_recent(rejected, lambda each: objecting.appeal(each, "It is right."))
+        return self._with_recent(rejected, lambda each: appealing.appeal(each, "It is right."))
 
     def wait(self):
         """Past the grace, a lease, or the deadlines for review and appeal."""

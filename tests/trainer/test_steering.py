@@ -6,9 +6,9 @@ import pytest
 
 from curation.models import Example
 from labeling.actions.answering import propose, submit
-from labeling.actions.objecting import take_back
 from labeling.actions.ordering import put_first
 from labeling.actions.policy import set_policy
+from labeling.actions.taking_back import take_back
 from labeling.models import Assignment, Standing, Submission, Task
 from teachset.sample.roman import to_roman
 from tests.services import sqlite_only

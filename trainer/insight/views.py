@@ -6,13 +6,13 @@ from django.shortcuts import render
 from django.urls import path
 
 from curation.access import dataset_page
+from curation.forms import posted_text
 from curation.models import Dataset, Role
 from trainer.figures import format_share, headline
 from trainer.insight.attention import attention_of
 from trainer.insight.queries import compare
 from trainer.insight.records import answers_of
 from trainer.models import Run
-from trainer.pages import typed
 from trainer.queries import find_run
 
 LISTED = 50
@@ -21,7 +21,7 @@ LISTED = 50
 @dataset_page(Role.REVIEWER)
 def attention(request: HttpRequest, dataset: Dataset, number: int) -> HttpResponse:
     run = find_run(dataset, number)
-    text, output = typed(request.POST, "input"), typed(request.POST, "output")
+    text, output = posted_text(request, "input"), posted_text(request, "output")
     if not text and "example" in request.GET:
         text = _validation_input(run, request.GET["example"])
     context: dict[str, Any] = {"dataset": dataset, "run": run, "text": text, "output": output}

@@ -11,10 +11,9 @@ from accounts.models import User
 from curation.access import datasets_of
 from curation.models import Dataset, Role, Status
 from curation.queries.examples import examples_of
-from curation.splits import Split
+from curation.splits import HELD_OUT, Split
 from labeling.models import Exemplar
 from labeling.queries.quality import exemplars_of
-from trainer.figures import HELD_OUT
 from trainer.models import Publication, Run
 from trainer.queries import published_runs, served_if_any
 

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from curation.access import dataset_page
 from curation.models import Dataset, Role
+from curation.settings_page import settings_page
 from trainer.figures import LABELS, beats_baseline, figures, headline
 from trainer.models import Publication
-from trainer.pages import settings_page
 from trainer.publishing import queries
 from trainer.publishing.actions import ping_webhook, set_publication
 from trainer.queries import served_if_any
@@ -30,7 +30,7 @@ def publishing(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     return settings_page(
         request,
         dataset,
-        "publishing/settings",
+        "trainer/publishing/settings.html",
         PublicationForm,
         queries.publication_of(dataset),
         set_publication,

@@ -9,9 +9,10 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from curation.access import dataset_page
+from curation.forms import posted_text
 from curation.models import Dataset, Role
+from curation.settings_page import settings_page
 from trainer.models import LoggedInput, Serving, Slot
-from trainer.pages import settings_page, typed
 from trainer.queries import find_run, published_runs
 from trainer.serving import actions, queries
 from trainer.serving.downloads import model_download
@@ -30,12 +31,12 @@ class ServingForm(forms.ModelForm):  # type: ignore[type-arg]
 @dataset_page(Role.CONTRIBUTOR)
 def playground(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     serving = queries.open_serving(dataset)
-    text, reverse = typed(request.POST, "input"), bool(request.POST.get("reverse"))
+    text, reverse = posted_text(request, "input"), bool(request.POST.get("reverse"))
     context: dict[str, Any] = {"dataset": dataset, "serving": serving, "text": text}
     context |= {"reverse": reverse, "slots": dataset.slots.order_by("reverse")}
     try:
         if "report" in request.POST:
-            report(serving, typed(request.POST, "asked"), typed(request.POST, "output"))
+            report(serving, posted_text(request, "asked"), posted_text(request, "output"))
             context["is_reported"] = True
         elif text:
             n_best = 1 if dataset.traits.is_long else 3
@@ -95,7 +96,7 @@ def requests(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 def serving_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     serving = queries.serving_of(dataset)
     return settings_page(
-        request, dataset, "serving/settings", ServingForm, serving, actions.set_serving
+        request, dataset, "trainer/serving/settings.html", ServingForm, serving, actions.set_serving
     )
 
 

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from curation.models import Dataset, Example, Status
 from curation.queries.examples import visible
-from curation.splits import Split
+from curation.splits import HELD_OUT, Split
 from jobs.lease import Crashed, Lease
 from labeling.queries import pool
 from trainer.asking import ask_model
@@ -47,7 +47,7 @@ def next_inputs(run: Run, lease: Lease) -> list[int]:
     doubts = {task: 1 - guess.confidence for task, guess in guesses.items()}
     chosen = most_informative(inputs, doubts, [input for input, _ in pairs])
     training = mixed(chosen, sample, plan.random_percent / 100)
-    held_out_share = pool.count_unlabelled(dataset, *pool.HELD_OUT) / max(dataset.unlabelled, 1)
+    held_out_share = pool.count_unlabelled(dataset, *HELD_OUT) / max(dataset.unlabelled, 1)
     held_out = pool.held_out_by_chance(dataset, QUEUED)
     return [*requested, *islice(mixed(training, held_out, held_out_share), QUEUED)]
 

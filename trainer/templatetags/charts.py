@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from django import template
 from django.conf import settings
 
+from curation.splits import HELD_OUT
 from payments.money import MILLION
-from trainer.figures import HELD_OUT, beats_baseline, headline
+from trainer.figures import beats_baseline, headline
 from trainer.models import Run
 from trainer.steering.forecast import Estimate
 from trainer.steering.queries import Forecast

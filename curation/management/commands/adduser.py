@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.actions import find_or_add_user, issue_token, set_random_password
-from curation.actions.datasets import add_member
+from curation.actions.members import add_member
 from curation.management import base
 from curation.models import Role
 

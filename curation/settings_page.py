@@ -1,15 +1,13 @@
-"""What the pages of this app share in reading forms."""
-
 from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.forms.models import model_to_dict
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from curation.forms import refusals_on
+from accounts.forms import refusals_on
 from curation.models import Dataset
 
 
@@ -30,9 +28,4 @@ def settings_page(
             messages.success(request, "Saved.")
             return redirect(request.path)
     context |= {"dataset": dataset, "form": form, "current": current}
-    return render(request, f"trainer/{template}.html", context)
-
-
-def typed(fields: QueryDict, name: str) -> str:
-    """A browser sends each line break as two characters."""
-    return fields.get(name, "").replace("\r\n", "\n")
+    return render(request, template, context)

@@ -1,14 +1,12 @@
-"""Versions, and the health of the data."""
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from curation.access import dataset_page
-from curation.actions.reports import latest_health, request_comparison, request_report
+from curation.actions.reports import request_comparison
 from curation.actions.snapshots import name_version
-from curation.models import Dataset, Report, Role
+from curation.models import Dataset, Role
 from curation.queries.versions import find_comparison, find_snapshot, versions_of
 
 UNNAMED_LISTED = 10
@@ -41,12 +39,3 @@ def comparison(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     context = {"dataset": dataset, "report": find_comparison(dataset, id)}
     sides = {side: request.GET.get(side, "now") for side in ("old", "new")}
     return render(request, "curation/comparison.html", {**context, **sides})
-
-
-@dataset_page(Role.REVIEWER)
-def health(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    if request.method == "POST":
-        request_report(dataset, Report.Kind.HEALTH)
-        return redirect("health", dataset.slug)
-    context = {"dataset": dataset, "report": latest_health(dataset)}
-    return render(request, "curation/health.html", context)
