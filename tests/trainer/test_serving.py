@@ -18,7 +18,7 @@ from teachset.sample.roman import to_roman
 from tests.services import sqlite_only
 from tests.team import Api, browser_of
 from tests.trainer.conftest import ROWS
-from trainer import files, training
+from trainer import concluding, files
 from trainer.engine.errors import EngineError
 from trainer.insight.records import answers_of
 from trainer.queries import served_run
@@ -69,7 +69,7 @@ def test_the_served_model_answers_the_validation_examples_that_came_after_it(mod
 
 @sqlite_only
 def test_a_run_cancelled_as_it_is_published_leaves_no_files(models, monkeypatch):
-    monkeypatch.setattr(training, "compare_with_served", lambda run, lease: cancel(run.job))
+    monkeypatch.setattr(concluding, "compare_with_served", lambda run, lease: cancel(run.job))
     assert models.weak().job.state == "cancelled"
     assert default_storage.listdir("models") == default_storage.listdir("records") == ([], [])
 
