@@ -27,7 +27,7 @@ def provider() -> Iterator[Any]:
 
     options = {"scope": "openid email", "code_challenge_method": "S256", "default_timeout": 10}
     try:
-        yield OAuth().register(  # type: ignore[no-untyped-call]
+        yield OAuth().register(
             "provider",
             client_id=settings.OPENID["client_id"],
             client_secret=settings.OPENID["secret"],

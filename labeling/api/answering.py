@@ -99,7 +99,8 @@ class BusyRoute(Route):
     """Making a serializer's fields takes longer than using them, so these requests share one."""
 
     def show(self, instance: Any, status: int = 200) -> Response:
-        return Response(_shared(self.get_serializer_class()).to_representation(instance), status)
+        shape: Any = self.get_serializer_class()
+        return Response(_shared(shape).to_representation(instance), status)
 
 
 @cache
