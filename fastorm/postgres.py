@@ -41,7 +41,7 @@ class PreparingCursor:
         if is_idle and not self._connection.autocommit:
             self._checked(self._libpq.exec_(b"BEGIN"))
         name, adapter = self._statements.get(sql) or self._prepare(sql, len(parameters))
-        values = adapter.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
+        values: Any = adapter.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
         result = self._checked(self._libpq.exec_prepared(name, values))
         adapter.set_pgresult(result)
         self._rows = adapter.load_rows(0, result.ntuples, tuple)
