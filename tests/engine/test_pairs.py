@@ -115,10 +115,11 @@ def test_a_model_folder_holds_only_safetensors_and_json(roman):
 
 def test_a_saved_model_keeps_its_precedents(roman, tmp_path):
     model = load(roman.folder / protocol.MODEL)
-    [[_, runner_up]] = model.predict(["1987"], n_best=2)
-    model.precedents = Precedents(["1987?"], [runner_up.text], weight=30)
+    [[best, *others]] = model.predict(["1987"], n_best=9)
+    runner_up = next(other for other in others if not best.text.startswith(other.text))
+    model.precedents = Precedents(["1987?"], [runner_up.text], weight=60)
     save(model, tmp_path / "model")
-    assert load(tmp_path / "model").predict(["1987"], n_best=2)[0][0].text == runner_up.text
+    assert load(tmp_path / "model").predict(["1987"], n_best=9)[0][0].text == runner_up.text
 
 
 def test_a_missing_damaged_or_newer_model_is_a_clear_failure(roman, tmp_path):

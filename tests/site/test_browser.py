@@ -99,7 +99,7 @@ def test_a_first_visitor_sets_up_imports_curates_and_invites(site, new_page, tmp
     file.write_text('story,gist,note\nA long tale,Short,x\n"<b>Two\nlines</b>",,y\n')
     site.start()
     owner = new_page(re.search(r"\S+/setup/\S+", site.said)[0])
-    owner.get_by_label("Your e-mail address").fill("owner@example.com")
+    owner.get_by_label("E-mail address").fill("owner@example.com")
     owner.get_by_label("Password").fill("a long pass phrase")
     press(owner, "Become the owner")
     follow(owner, "New dataset")
@@ -110,8 +110,7 @@ def test_a_first_visitor_sets_up_imports_curates_and_invites(site, new_page, tmp
     owner.get_by_label("File").set_input_files(file)
     press(owner, "Upload and preview")
     expect(owner.get_by_role("button", name="Import")).to_be_disabled()
-    with owner.expect_response(re.compile("/imports/")):
-        owner.get_by_label("Input", exact=True).select_option("story")
+    owner.get_by_label("Input", exact=True).select_option("story")
     owner.get_by_label("Output", exact=True).select_option("gist")
     expect(owner.get_by_role("cell", name="Short", exact=True)).to_be_visible()
     press(owner, "Dry run")
@@ -150,4 +149,4 @@ def test_a_first_visitor_sets_up_imports_curates_and_invites(site, new_page, tmp
     expect(newcomer.get_by_text("Reason: Too short")).to_be_visible()
 
     owner.goto(f"{site.address}/api/v1/docs")
-    expect(owner.get_by_text("/tasks/next")).to_be_visible()
+    expect(owner.get_by_text("/assignments/{id}/submit")).to_be_visible()

@@ -61,7 +61,7 @@ def test_a_run_publishes_sends_suspects_back_and_the_next_run_learns_the_correct
     assert team.example(wrong["input"]).suggestion == right
     assert doubted["input"] not in [example.input for example in suspects_of(team.dataset)]
     assert not sent & {task.input for task in unfinished_relabels(team.dataset)}
-    assert "changed or removed: 1" in " ".join(second.result["notices"])
+    assert "outside an audit: 1" in " ".join(second.result["notices"])
 
 
 @sqlite_only
