@@ -18,6 +18,7 @@ def set_up(site: Site, examples: int, holders: int) -> None:
         site.add_dataset(name)
         site.command("import", name, path)
     site.command("configure", BIG, "--rate=0.30", "--review-rate=0.05", "--budget=1000000")
+    site.command("configure", SMALL, "--effort=thorough")  # or a scout solves it in seconds
     _add_people(holders)
 
 
