@@ -15,6 +15,5 @@ def audit_log(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "page": Paginator(log_of(dataset, topic), 50).get_page(request.GET.get("page")),
         "topic": topic,
         "topics": [("", "All"), *Entry.Topic.choices],
-        "keep": f"topic={topic}&",
     }
     return render(request, "curation/log.html", context)

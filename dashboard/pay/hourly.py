@@ -8,8 +8,9 @@ from django.db.models import Count, Min, Q, QuerySet, Sum
 from accounts.models import User
 from curation.models import Dataset, Role
 from labeling.models import Assignment
-from payments.models import Account, Transfer
+from payments.models import Transfer
 from payments.money import rounded
+from payments.queries.payouts import datasets_paying
 
 HOUR = 3600
 ROLES = (Role.CONTRIBUTOR, Role.REVIEWER)
@@ -60,10 +61,7 @@ def top_ups_in(dataset: Dataset) -> QuerySet[Transfer]:
 
 def paid_datasets_with(user: User) -> list[Dataset]:
     """Where this person is a member, or has earned something."""
-    theirs = Q(pk__in=user.memberships.values("dataset")) | Q(
-        pk__in=Account.objects.filter(user=user).values("dataset")
-    )
-    datasets = Dataset.objects.filter(theirs, terms__isnull=False).select_related("terms")
+    datasets = datasets_paying(user).filter(terms__isnull=False).select_related("terms")
     return [dataset for dataset in datasets.order_by("name") if dataset.terms.is_paid]
 
 

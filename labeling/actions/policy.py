@@ -17,6 +17,7 @@ from labeling.models import Exemplar, Policy, Review, Standing, Submission, Task
 from labeling.models.quality import MOST_REASONS
 from labeling.queries.backlog import waiting_tasks
 from labeling.queries.quality import exemplars_of, policy_of, record_of
+from labeling.queries.work import reviews_of
 from payments.actions import reserving
 from payments.models import Terms
 
@@ -73,7 +74,7 @@ def _accept_approved_enough(terms: Terms, policy: Policy) -> None:
         verdict = Review.objects.filter(assignment__task=task).latest("id")
         if submission := verdict.submission:
             flow.cancel_reviews(terms, submission)
-            conclude_by(terms, policy, verdict, submission)
+            conclude_by(terms, policy, verdict, submission, reviews_of(submission))
 
 
 def _check(dataset: Dataset, policy: Policy) -> None:

@@ -102,12 +102,13 @@ def _judge_submission(
     if verdict.decision == Decision.RETURN:
         _send_back(terms, verdict, submission)
         return
-    conclude_by(terms, policy, verdict, submission)
+    conclude_by(terms, policy, verdict, submission, reviews)
 
 
-def conclude_by(terms: Terms, policy: Policy, verdict: Review, submission: Submission) -> None:
-    """This review is the last that the submission needs."""
-    reviews = reviews_of(submission)
+def conclude_by(
+    terms: Terms, policy: Policy, verdict: Review, submission: Submission, reviews: list[Review]
+) -> None:
+    """This verdict is the last of the reviews that the submission needs."""
     _note_agreement(verdict, [one for one in reviews if one.created_at > submission.submitted_at])
     verdicts.conclude(
         terms,

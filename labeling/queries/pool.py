@@ -46,8 +46,7 @@ def tasks_of(examples: Collection[int]) -> list[int]:
 
 
 def _answer_tasks(dataset: Dataset) -> QuerySet[Task]:
-    tasks = waiting_tasks(dataset, Role.CONTRIBUTOR)
-    return tasks.filter(kind=Task.Kind.ANSWER, is_gold=False)
+    return waiting_tasks(dataset, Role.CONTRIBUTOR).filter(kind=Task.Kind.ANSWER)
 
 
 def _first(tasks: QuerySet[Task], most: int) -> list[Waiting]:
