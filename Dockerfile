@@ -1,5 +1,5 @@
 # One image for every process. torch brings its own CUDA libraries, so it serves the GPU worker too.
-FROM python:3.11-slim-bookworm
+FROM python:3.15-slim-trixie
 
 ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1
 

@@ -22,15 +22,15 @@ lint: $(INSTALLED)
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 $(INSTALLED): requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Teachset needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Teachset needs Python 3.15 or later: make PYTHON=python3.15")'
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --requirement requirements.txt
 	touch $@
 
-# torch keeps its pin, and chooses the CUDA libraries for each platform itself.
+# torch chooses the CUDA libraries for each platform itself.
 lock:
 	$(PYTHON) -m venv --clear .venv/lock
-	.venv/lock/bin/pip install --quiet "$$(grep '^torch==' requirements.txt)" '.[dev]'
+	.venv/lock/bin/pip install --quiet '.[dev]'
 	{ echo '# Made by `make lock` from pyproject.toml.'; .venv/lock/bin/pip freeze --exclude teachset \
 		| grep -Ev '^(nvidia-|cuda-|triton=)' | sed 's/+.*//'; } > requirements.txt
 	rm -r .venv/lock

@@ -10,6 +10,8 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.http import Http404
+lazy from authlib.common.errors import AuthlibBaseError
+lazy from authlib.integrations.django_client import OAuth
 
 from accounts.actions import find_or_add_user, set_random_password
 from accounts.models import User
@@ -21,10 +23,6 @@ log = logging.getLogger(__name__)
 def provider() -> Iterator[Any]:
     if not settings.OPENID:
         raise Http404("This site has no sign-in provider.")
-    # Loaded only here: it takes a fifth of a second, and most sites have no provider.
-    from authlib.common.errors import AuthlibBaseError
-    from authlib.integrations.django_client import OAuth
-
     options = {"scope": "openid email", "code_challenge_method": "S256", "default_timeout": 10}
     try:
         yield OAuth().register(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -21,7 +21,6 @@ from labeling.actions.policy import stop_vouching, vouch_for
 from labeling.models import Exemplar
 from labeling.queries.quality import owns
 
-P = ParamSpec("P")
 MOST_SELECTED = 10_000
 ACTIONS = {
     "relabel": "sent to relabel",
@@ -35,7 +34,7 @@ ACTIONS = {
 }
 
 
-def _with_tasks(action: Callable[P, Change | None]) -> Callable[P, int]:
+def _with_tasks[**P](action: Callable[P, Change | None]) -> Callable[P, int]:
     """The action, followed by its tasks. Returns the number of examples that it changed."""
 
     @wraps(action)

@@ -64,7 +64,7 @@ class Export:
     rows: Iterator[ExportRow]
 
     @classmethod
-    def requested(cls, dataset: Dataset, form: ExportForm) -> "Export":
+    def requested(cls, dataset: Dataset, form: ExportForm) -> Export:
         filters, choices = form.filters(), form.cleaned_data
         snapshot = find_snapshot(dataset, choices["version"]) if choices["version"] else None
         rows = export_rows(

@@ -2,11 +2,11 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
 from operator import itemgetter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet
-from django.db.models.query import (  # type: ignore[attr-defined]
+from django.db.models import FETCH_ONE, Expression, Field, Model, QuerySet
+from django.db.models.query import (
     FlatValuesListIterable,
     ModelIterable,
     ValuesListIterable,
@@ -14,8 +14,6 @@ from django.db.models.query import (  # type: ignore[attr-defined]
 )
 
 from fastorm.statements import run
-
-Row = TypeVar("Row")
 
 
 class Slot(Expression):
@@ -25,11 +23,11 @@ class Slot(Expression):
         super().__init__(output_field=Field())
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
-class prepared(Generic[Row]):
+class prepared[Row]:
     """Decorates a function that builds a queryset. It is compiled once, and calls return its rows.
 
     The function sees stand-ins for its arguments, so it may only put them into filters. Rows are
@@ -73,7 +71,7 @@ def _instance_maker(compiler: Any) -> Callable[[Sequence[Any]], Model]:
     info, select = compiler.klass_info, compiler.select
     own = slice(info["select_fields"][0], info["select_fields"][-1] + 1)
     names = [column.target.attname for column, *_ in select[own]]
-    relatives = get_related_populators(info, select, DEFAULT_DB_ALIAS)
+    relatives = get_related_populators(info, select, DEFAULT_DB_ALIAS, FETCH_ONE)
 
     def make(row: Sequence[Any]) -> Model:
         instance: Model = info["model"].from_db(DEFAULT_DB_ALIAS, names, row[own])

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+lazy from fastorm.postgres import PreparingCursor
+
 
 def run(connection: Any, sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
     """Its rows, if it has any."""
     if connection.vendor == "postgresql":
-        from fastorm.postgres import PreparingCursor  # an embedded site need not load psycopg
-
         connection.close_if_health_check_failed()
         if connection.connection is None:
             connection.ensure_connection()

@@ -1,7 +1,7 @@
 """Like `save` and `delete`, but with no signals and no expressions as values."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
@@ -9,10 +9,8 @@ from django.db.models.expressions import DatabaseDefault
 
 from fastorm.statements import run
 
-Row = TypeVar("Row", bound=Model)
 
-
-def insert(row: Row) -> Row:
+def insert[Row: Model](row: Row) -> Row:
     """What is left to a `db_default` is read when it is first asked for."""
     given, attributes = [], vars(row)
     for field in row._meta.concrete_fields:

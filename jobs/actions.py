@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from jobs.models import ACTIVE, SCHEDULER, Job, Worker, ready_jobs, served_queues
+lazy from jobs.broker import wake_worker
 
 LEASE = timedelta(seconds=45)
 LEASE_WHILE_ALIVE = timedelta(minutes=4)  # on SQLite, one long write keeps every heartbeat out
@@ -144,8 +145,6 @@ def _best_queue(job: Job, served: set[str]) -> str:
 def _send(job: Job, served: set[str]) -> None:
     queue = _best_queue(job, served)
     waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
-    if queue and waiting.update(queue=queue, sent_at=timezone.now()):
-        from jobs.broker import wake_worker  # Celery takes longer to import than most commands run
-
-        if not wake_worker(job.pk, queue):
-            waiting.update(sent_at=None)  # for the next sweep
+    is_ours = queue and waiting.update(queue=queue, sent_at=timezone.now())
+    if is_ours and not wake_worker(job.pk, queue):
+        waiting.update(sent_at=None)  # for the next sweep

@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from tqdm import tqdm
@@ -12,8 +11,6 @@ from tqdm import tqdm
 from jobs.actions import Busy, recover_lost
 from jobs.lease import Lease, Watcher, claim, perform
 from jobs.models import ACTIVE, Job
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -37,7 +34,7 @@ def run_here(job: Job, handler: Callable[[Lease], None] | None = None) -> None:
         raise ValidationError(job.error or "Cancelled.")
 
 
-def in_turn(key: str, enqueue: Callable[[], T]) -> T:
+def in_turn[T](key: str, enqueue: Callable[[], T]) -> T:
     """Call `enqueue` as soon as no other job has this key."""
     while True:
         try:

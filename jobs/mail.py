@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 from email import message_from_bytes
-from pathlib import Path
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -38,7 +37,7 @@ def forget_mail(address: str) -> None:
 
 
 def _delete_files_for(address: str) -> None:
-    for file in Path(settings.EMAIL_FILE_PATH).glob("*.log"):
+    for file in settings.MAIL_FOLDER.glob("*.log"):
         if message_from_bytes(file.read_bytes()).get("To", "").strip() == address:
             file.unlink()
 

@@ -11,6 +11,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import CursorPagination
 from rest_framework.parsers import BaseParser
 from rest_framework.response import Response
+lazy from rest_framework.views import exception_handler  # which itself loads this module
 
 from teachset.errors import error_body
 
@@ -57,8 +58,6 @@ class NewestFirst(CursorPagination):
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response | None:
-    from rest_framework.views import exception_handler  # which itself loads this module
-
     if isinstance(error, ValidationError):
         if status := STATUSES.get(getattr(error, "code", "")):
             return Response(error_body(status, " ".join(error.messages)), status=status)

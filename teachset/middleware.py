@@ -12,19 +12,6 @@ from curation.formats.records import FileError
 from teachset.errors import error_page
 
 Handler = Callable[[HttpRequest], HttpResponse]
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'; object-src 'none'"
-)
-
-
-def content_security_policy(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        return response
-
-    return middleware
 
 
 def refuse_unusable_requests(get_response: Handler) -> Handler:

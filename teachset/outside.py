@@ -70,26 +70,26 @@ def bucket_settings(url: str) -> dict[str, str]:
     }
 
 
-def mail_settings(url: str, folder: Path) -> dict[str, Any]:
-    """Django's EMAIL_ settings. Without a mail server, each mail becomes a file in the folder."""
+def mailer(url: str, folder: Path) -> dict[str, Any]:
+    """An entry of MAILERS. Without a mail server, each mail becomes a file in the folder."""
     if not url:
         return {
-            "EMAIL_BACKEND": "django.core.mail.backends.filebased.EmailBackend",
-            "EMAIL_FILE_PATH": folder,
+            "BACKEND": "django.core.mail.backends.filebased.EmailBackend",
+            "OPTIONS": {"file_path": folder},
         }
     parts = _split(url)
     if not parts or parts.scheme not in MAIL_PORTS:
         raise SystemExit("Error: TEACHSET_MAIL_URL must look like smtp://user:password@host:587.")
-    return {
-        "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
-        "EMAIL_HOST": parts.hostname,
-        "EMAIL_PORT": parts.port or MAIL_PORTS[parts.scheme],
-        "EMAIL_HOST_USER": unquote(parts.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
-        "EMAIL_USE_TLS": parts.scheme == "smtp",
-        "EMAIL_USE_SSL": parts.scheme == "smtps",
-        "EMAIL_TIMEOUT": 20,
+    options = {
+        "host": parts.hostname,
+        "port": parts.port or MAIL_PORTS[parts.scheme],
+        "username": unquote(parts.username or ""),
+        "password": unquote(parts.password or ""),
+        "use_tls": parts.scheme == "smtp",
+        "use_ssl": parts.scheme == "smtps",
+        "timeout": 20,
     }
+    return {"BACKEND": "django.core.mail.backends.smtp.EmailBackend", "OPTIONS": options}
 
 
 def openid_settings(environment: Mapping[str, str]) -> dict[str, str]:

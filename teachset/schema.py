@@ -2,14 +2,15 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
-
-from teachset.middleware import POLICY
 
 
 class ProblemSerializer(serializers.Serializer[Any]):
@@ -46,7 +47,6 @@ class Schema(AutoSchema):
 
 
 @login_not_required
+@csp_override({**settings.SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]})
 def reference(request: HttpRequest) -> HttpResponse:
-    response = render(request, "api_reference.html")
-    response["Content-Security-Policy"] = f"{POLICY}; style-src 'self' 'unsafe-inline'"
-    return response
+    return render(request, "api_reference.html")

@@ -22,7 +22,7 @@ QUIET_AS_ROOT = "ignore:You're running the worker with superuser"  # as in many 
 def listen(port: int, host: str = "127.0.0.1") -> socket.socket:
     try:
         return socket.create_server((host, port))
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         raise ValidationError(
             f"Port {port} is not free on {host}. Pick another with --port."
         ) from None

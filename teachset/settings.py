@@ -2,6 +2,8 @@ import os
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+from django.utils.csp import CSP
+
 from teachset import APPS_ROOT, __version__, outside
 from teachset.home import find_home, stored_secret
 
@@ -43,7 +45,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "teachset.operations.observing.observe",
-    "teachset.middleware.content_security_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "teachset.middleware.refuse_unusable_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -91,7 +93,6 @@ IS_EMBEDDED = not os.environ.get("DATABASE_URL")
 DATABASES = {
     "default": SQLITE if IS_EMBEDDED else outside.postgres_settings(os.environ["DATABASE_URL"])
 }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Files
 
@@ -131,6 +132,14 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "teachset.rendering.FormRenderer"
 CSRF_FAILURE_VIEW = "teachset.errors.stale_form"
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+    "object-src": [CSP.NONE],
+}
 
 # Accounts
 
@@ -163,8 +172,8 @@ SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # in place of its middleware, the sign-i
 MAIL_URL = os.environ.get("TEACHSET_MAIL_URL", "")
 SENDS_MAIL = bool(MAIL_URL)  # a page must not promise a mail without it
 DEFAULT_FROM_EMAIL = os.environ.get("TEACHSET_MAIL_FROM") or f"Teachset <teachset@{SITE_HOST}>"
-EMAIL_FILE_PATH = HOME / "mail"
-globals().update(outside.mail_settings(MAIL_URL, EMAIL_FILE_PATH))
+MAIL_FOLDER = HOME / "mail"
+MAILERS = {"default": outside.mailer(MAIL_URL, MAIL_FOLDER)}
 
 # API
 

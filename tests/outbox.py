@@ -16,6 +16,7 @@ def deliver():
 def sent_mail():
     """Send what waits, and return it."""
     mail.outbox = []
-    with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+    in_memory = {"BACKEND": "django.core.mail.backends.locmem.EmailBackend"}
+    with override_settings(MAILERS={"default": in_memory}):
         deliver()
     return mail.outbox

@@ -23,7 +23,7 @@ NICENESS = 10  # people at work come before the model
 
 def engine_events(
     folder: Path, check: Callable[[], None], program: str = "trainer.engine"
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """Work in `folder`. `check` is called several times a second, and may raise to stop it."""
     log = folder / "engine.log"
     search_path = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH", "")]
@@ -55,7 +55,7 @@ def engine_events(
         child.stdin.close()
 
 
-def _forward(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
+def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
     with stream:
         for line in stream:
             if line.endswith(b"\n"):  # a killed process may leave half a line
@@ -64,7 +64,7 @@ def _forward(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
 
 
 def _next_line(
-    lines: "queue.SimpleQueue[bytes]", child: "subprocess.Popen[bytes]", check: Callable[[], None]
+    lines: queue.SimpleQueue[bytes], child: subprocess.Popen[bytes], check: Callable[[], None]
 ) -> bytes:
     while True:
         check()

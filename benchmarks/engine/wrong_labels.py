@@ -17,7 +17,7 @@ KINDS = ("wrong symbol", "another row's answer", "cut off")
 
 
 def read(file: Path) -> list[Record]:
-    with file.open(encoding="utf-8", newline="\n") as lines:
+    with file.open(newline="\n") as lines:
         if file.suffix == ".jsonl":
             return [json.loads(line) for line in lines]
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))

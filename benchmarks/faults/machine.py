@@ -9,11 +9,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import psutil
 
-T = TypeVar("T")
 DISK_MEGABYTES = 400
 PATIENCE_SECONDS = 300
 
@@ -22,7 +21,7 @@ class Stuck(Exception):
     """Something that should happen by itself did not."""
 
 
-def wait_for(what: str, condition: Callable[[], T | None], pause: float = 0.1) -> T:
+def wait_for[T](what: str, condition: Callable[[], T | None], pause: float = 0.1) -> T:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -40,7 +39,7 @@ class Machine:
     def note(self, fault: str) -> None:
         self._log.write(f"{time.strftime('%F %T', time.gmtime())} DRILL: {fault}\n".encode())
 
-    def start(self, command: Sequence[object], **options: Any) -> "subprocess.Popen[bytes]":
+    def start(self, command: Sequence[object], **options: Any) -> subprocess.Popen[bytes]:
         line = list(map(str, command))
         return subprocess.Popen(line, stdout=self._log, stderr=self._log, **options)
 

@@ -3,8 +3,10 @@
 import time
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation.actions.datasets import lock_dataset
@@ -23,6 +25,7 @@ UPLOADS_KEPT = timedelta(days=7)
 def discard(change: Change) -> None:
     """Delete a change that is still hidden, a batch at a time so that other writers get in."""
     still_hidden = Change.objects.filter(pk=change.pk, number=None)
+    rows: QuerySet[Any]
     for rows in (Conflict.objects.filter(change=change), examples_of_change(change)):
         deleted = 1
         while deleted:

@@ -10,6 +10,7 @@ from curation.queries.versions import compare, number_of
 from jobs.actions import enqueue
 from jobs.lease import Lease
 from jobs.models import ACTIVE, Job
+lazy from curation.health.report import examine
 
 
 @transaction.atomic
@@ -46,8 +47,6 @@ def write_report(lease: Lease) -> None:
 
 
 def _examine(report: Report, lease: Lease) -> Any:
-    from curation.health.report import examine  # brings in numpy
-
     def rows() -> Iterator[tuple[int, str, str | None, str]]:
         total = report.dataset.accepted + report.dataset.unlabelled + 1
         for seen, state in enumerate(states_at(report.dataset, report.until)):

@@ -1,11 +1,11 @@
 import json
 from collections.abc import Iterable, Mapping
+from itertools import batched
 from typing import Any
 
 from django.db import connection, transaction
 
 from curation.actions.datasets import lock_dataset
-from curation.bulk import batched
 from curation.models import Example, Snapshot
 
 # An example that was revised after the snapshot is not the one that was scored.

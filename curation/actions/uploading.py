@@ -19,7 +19,7 @@ from jobs.actions import enqueue
 from jobs.models import Job
 
 
-def receive(dataset: Dataset, author: User, file: "File[Any]") -> Import:
+def receive(dataset: Dataset, author: User, file: File[Any]) -> Import:
     """Keep an upload for the preview. No example is stored yet."""
     with file_errors_refused():
         check_file_size(file.size)

@@ -7,7 +7,10 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import yaml
+
 from curation.formats.records import ExportRow, FileError
+lazy from curation.formats.parquet_writer import ParquetWriter
 
 SPLITS = ("train", "validation", "test")
 COLUMNS = """\
@@ -33,8 +36,6 @@ class Card:
 
 
 def write_folder(folder: Path, rows: Iterable[ExportRow], card: Card) -> None:
-    from curation.formats.parquet_writer import ParquetWriter
-
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FileError(f"{folder} already holds something. Name a new or empty folder.")
     (folder / "data").mkdir(parents=True)
@@ -52,7 +53,7 @@ def write_folder(folder: Path, rows: Iterable[ExportRow], card: Card) -> None:
             answered[split] += row.output is not None
     counts = {split: (sizes[split], answered[split]) for split in SPLITS if sizes[split]}
     text = f"---\n{_front_matter(card, counts)}---\n\n{_body(card, counts)}\n"
-    (folder / "README.md").write_text(text, encoding="utf-8")
+    (folder / "README.md").write_text(text)
 
 
 def _data_file(split: str) -> str:
@@ -60,8 +61,6 @@ def _data_file(split: str) -> str:
 
 
 def _front_matter(card: Card, splits: Iterable[str]) -> str:
-    import yaml
-
     facts: dict[str, object] = {
         "pretty_name": _one_line(card.name),
         "tags": ["teachset", card.kind],

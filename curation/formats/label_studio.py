@@ -68,7 +68,7 @@ def _annotations(task: Fields) -> list[Fields]:
             for annotation in task.get("annotations") or []
             if not annotation.get("was_cancelled")
         ]
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         raise RowError("an annotation is not as Label Studio writes it") from None
     answers = [{field: texts for field, texts in form.items() if texts} for form in forms]
     if any(forms) and not any(answers):

@@ -56,7 +56,7 @@ def _reading() -> Iterator[None]:
         raise FileError(f"The Parquet file cannot be read ({error}). Write it again.") from None
 
 
-def _values(column: "pa.Array[Any]") -> list[Any]:
+def _values(column: pa.Array[Any]) -> list[Any]:
     kind = column.type
     if pa.types.is_float32(kind):  # as a Python float, 0.1 would become 0.10000000149
         return [text and _plain(float(text)) for text in column.cast(pa.string()).to_pylist()]

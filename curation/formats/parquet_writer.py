@@ -3,7 +3,7 @@
 import io
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import IO, Any
 
 import numpy as np
@@ -63,7 +63,7 @@ def write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
     yield block.getvalue()
 
 
-def _strings(texts: Sequence[str | None]) -> "pa.Array[Any]":
+def _strings(texts: Sequence[str | None]) -> pa.Array[Any]:
     """Built from buffers, because `pa.array` imports pandas where it is installed: 40 MB more."""
     encoded = [(text or "").encode() for text in texts]
     present = np.packbits(np.array([text is not None for text in texts], bool), bitorder="little")
@@ -71,9 +71,9 @@ def _strings(texts: Sequence[str | None]) -> "pa.Array[Any]":
     return pa.Array.from_buffers(pa.string(), len(texts), [validity, _offsets(encoded), data])
 
 
-def _lists(json_texts: Sequence[str]) -> "pa.Array[Any]":
+def _lists(json_texts: Sequence[str]) -> pa.Array[Any]:
     lists = [orjson.loads(text) if text else () for text in json_texts]
-    items = _strings(list(chain.from_iterable(lists)))
+    items = _strings([*each for each in lists])
     kind = pa.list_(pa.string())
     return pa.Array.from_buffers(kind, len(lists), [None, _offsets(lists)], children=[items])
 

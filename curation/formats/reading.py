@@ -18,6 +18,7 @@ from curation.formats.mapping import map_rows
 from curation.formats.records import FileError, ReadOptions, Record, Refusal, Source
 from curation.formats.table import Table, peek
 from curation.formats.workbook import WORKBOOK, Workbook
+lazy from curation.formats.parquet import ParquetReader
 
 __all__ = ["Source", "open_folder", "open_source"]
 
@@ -48,8 +49,6 @@ def _open(file: IO[bytes], name: str, size: int, options: ReadOptions) -> Source
         if mark.startswith(start):
             raise FileError(f"The file is {description}.")
     if mark.startswith(PARQUET_MARK) or extension == ".parquet":
-        from curation.formats.parquet import ParquetReader
-
         parquet = ParquetReader(file)
         return _source(parquet.read(), options, lambda: parquet.fraction)
     if mark.startswith(ZIP_MARKS):

@@ -3,6 +3,9 @@
 import re
 from decimal import Decimal
 
+lazy from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+lazy from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
 from curation.formats.values import Unusable
 
 GENERAL = 0
@@ -34,18 +37,13 @@ def read_number(stored: str, code: str, *, epoch_1904: bool) -> str | Unusable:
 
 
 def builtin_format(number: int) -> str:
-    if number == GENERAL:  # as most cells are, which spares them a slow import
+    if number == GENERAL:  # as most cells are, which spares them loading openpyxl
         return "General"
-    from openpyxl.styles.numbers import BUILTIN_FORMATS
-
     return BUILTIN_FORMATS.get(number, f"number {number}")
 
 
 def _iso_moment(serial: float, code: str, epoch_1904: bool) -> str:
     """The date or time that the number stands for; "" if it is neither."""
-    from openpyxl.styles.numbers import is_date_format
-    from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-
     if not is_date_format(code):
         return ""
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from curation.formats.records import Refusal
 
@@ -11,7 +11,6 @@ SAMPLE_ROWS = 100
 
 Fields = dict[str, Any]
 Row = tuple[int, Fields]
-T = TypeVar("T")
 
 
 class RowError(Exception):
@@ -29,7 +28,7 @@ class Table:
     has_header_row: bool = False  # which may really be the first pair of a file without one
 
 
-def peek(items: Iterator[T], count: int = SAMPLE_ROWS) -> tuple[list[T], Iterator[T]]:
+def peek[T](items: Iterator[T], count: int = SAMPLE_ROWS) -> tuple[list[T], Iterator[T]]:
     """The first items, and an iterator that still begins with them."""
     first = list(islice(items, count))
     return first, chain(first, items)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+lazy import xlsxwriter  # type: ignore[import-untyped]
+
 from curation.formats.decoding import BLOCK_BYTES
 from curation.formats.records import ExportRow, FileError
 
@@ -19,8 +21,6 @@ INSTEAD = "Export JSON Lines or Parquet instead."
 
 def write_workbook(rows: Iterable[ExportRow]) -> Iterator[bytes]:
     """The workbook is built on disk first, so any FileError comes before the first byte."""
-    import xlsxwriter  # type: ignore[import-untyped]
-
     with TemporaryDirectory() as folder:
         path = Path(folder, "export.xlsx")
         settings = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}

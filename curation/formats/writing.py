@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from curation.formats.records import ExportRow
 from curation.formats.text_writers import write_alpaca, write_chat, write_csv, write_jsonl
 from curation.formats.workbook_writer import write_workbook
+lazy from curation.formats.parquet_writer import write_parquet
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -19,9 +20,7 @@ class ExportFormat:
 
 
 def _write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
-    from curation.formats.parquet_writer import write_parquet
-
-    return write_parquet(rows)
+    return write_parquet(rows)  # naming it in the table below would load pyarrow
 
 
 FORMATS = {

@@ -18,13 +18,13 @@ _LAST = chr(0x10FFFF)
 
 
 @TextField.register_lookup
-class Glob(Lookup):  # type: ignore[type-arg]
+class Glob(Lookup):
     lookup_name = "glob"
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, column_parameters = self.process_lhs(compiler, connection)
         pattern, pattern_parameters = self.process_rhs(compiler, connection)
-        return f"{column} GLOB {pattern}", [*column_parameters, *pattern_parameters]
+        return f"{column} GLOB {pattern}", (*column_parameters, *pattern_parameters)
 
 
 def containing(text: str, side: str = "") -> Q:

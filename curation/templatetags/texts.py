@@ -80,4 +80,4 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, in
 
 
 def _shared_start(old: list[str], new: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, old, new)))
+    return sum(takewhile(bool, map(str.__eq__, old, new, strict=False)))

@@ -104,7 +104,8 @@ class Imports(ImportRoute):
     def post(self, request: Request, slug: str) -> Response:
         """Upload a file and import it in the background."""
         dataset = self.dataset(Role.OWNER)
-        body = UploadSerializer(data=dict(request.data.items()))  # else absent would mean false
+        # From a form as it is, an absent flag would mean false.
+        body = UploadSerializer(data=request.POST.dict() | request.FILES.dict())
         body.is_valid(raise_exception=True)
         upload = uploading.receive(dataset, self.user, body.validated_data["file"])
         if body.validated_data["start"]:

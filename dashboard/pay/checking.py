@@ -1,11 +1,11 @@
 """The books against the work: the part of `check-ledger` that has to know about tasks."""
 
 from collections.abc import Iterator
+from itertools import batched
 from typing import Any
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
-from curation.bulk import batched
 from curation.models import Dataset
 from dashboard.pay.hourly import IS_PAID
 from dashboard.pay.top_ups import MAY_YET_BE_PAID

@@ -1,6 +1,7 @@
 """A person's statement: each amount, with its task and its payout."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from typing import NamedTuple
 
 from django.conf import settings
@@ -8,7 +9,6 @@ from django.db.models.functions import Coalesce, Left
 from django.http import StreamingHttpResponse
 
 from accounts.models import User
-from curation.bulk import batched
 from labeling.models import Assignment
 from payments.files.sheets import Row, number, sheet
 from payments.models import Line, Transfer

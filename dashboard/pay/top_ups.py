@@ -1,8 +1,9 @@
 """Bringing people up to the hourly target."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -46,7 +47,7 @@ def workers_in(dataset: Dataset, terms: Terms, paces: Sequence[Pace]) -> list[Wo
     counted = Least("seconds", Case(*limits, default=F("seconds"), output_field=FloatField()))
     contested = Sum("price", filter=MAY_YET_BE_PAID, default=0)
     people = decided_work(dataset).values("user")
-    rows = people.annotate(**sums(), counted=Sum(counted), contested=contested)
+    rows: Iterable[Any] = people.annotate(**sums(), counted=Sum(counted), contested=contested)
     standings = Standing.objects.filter(dataset=dataset)
     paused = set(standings.exclude(paused_at=None).values_list("user", flat=True))
     topped_up, found = _topped_up(dataset), {row.pop("user"): row for row in rows}

@@ -130,7 +130,7 @@ def _next_task(terms: Terms, policy: Policy, user: User, role: str) -> Task | No
 
 def _is_time_for_gold(standing: Standing, policy: Policy, unjudged: int) -> bool:
     is_qualifying = not standing.is_qualified and unjudged < policy.qualification
-    percent = policy.gold_percent
+    percent: int = policy.gold_percent
     if percent and standing.is_stranger and standing.is_newcomer:
         percent = max(percent, STRANGER_GOLD_PERCENT)
     return is_qualifying or random.random() < percent / 100

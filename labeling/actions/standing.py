@@ -1,12 +1,13 @@
 """Qualifying, proving, pausing and resuming people."""
 
+from itertools import batched
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from curation.bulk import batched
 from curation.models import Dataset, Role
 from curation.validation import check_text
 from labeling import record

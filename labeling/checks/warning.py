@@ -11,7 +11,7 @@ class Warning:
     message: str
     spans: tuple[Span, ...] = ()  # offsets in the original
 
-    def is_within(self, others: list["Warning"]) -> bool:
+    def is_within(self, others: list[Warning]) -> bool:
         """Whether they already point at all that this points at."""
         return all(
             any(low <= start and end <= high for other in others for low, high in other.spans)

@@ -81,7 +81,7 @@ class Policy(models.Model):
 
     @property
     def majority(self) -> int:
-        return self.overlap // 2 + 1
+        return int(self.overlap) // 2 + 1
 
     @property
     def has_checks(self) -> bool:

@@ -83,11 +83,11 @@ class Submission(models.Model):
         return "" if self.task.is_gold else self.edit
 
     @cached_property
-    def past_reviews(self) -> "list[Review]":
+    def past_reviews(self) -> list[Review]:
         return list(self.reviews.all())
 
     @cached_property
-    def sent_back(self) -> "Review | None":
+    def sent_back(self) -> Review | None:
         return self.reviews.filter(decision=Review.Decision.RETURN).last()
 
     @property

@@ -1,5 +1,3 @@
-from typing import TYPE_CHECKING
-
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -9,9 +7,7 @@ from accounts.models import User
 from curation.models import Change, Dataset, Example, Role
 from curation.splits import Split
 from labeling.models.quality import Audit
-
-if TYPE_CHECKING:
-    from labeling.models.submissions import Submission
+lazy from labeling.models.submissions import Submission
 
 UNFINISHED = ("open", "held", "submitted", "reported")
 IN_HAND = ("held", "revising")
@@ -149,7 +145,7 @@ class Assignment(models.Model):
         ]
 
     @property
-    def revised(self) -> "Submission | None":
+    def revised(self) -> Submission | None:
         """The answer that was taken back or sent back."""
         return self.submission if self.state == self.State.REVISING else None
 

@@ -39,7 +39,7 @@ def scorecards(dataset: Dataset, standings: Iterable[Standing]) -> list[Scorecar
         counts[name] = Count("pk", filter=among & in_favour)
         counts[f"{name}_n"] = Count("pk", filter=among)
     work = Assignment.objects.filter(dataset=dataset, user__in=[one.user_id for one in standings])
-    rows = {
+    rows: dict[tuple[int, str], Any] = {
         (row["user"], row["role"]): row for row in work.values("user", "role").annotate(**counts)
     }
 

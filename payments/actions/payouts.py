@@ -1,12 +1,12 @@
 """A payout is frozen, sent outside Teachset, and then marked line by line."""
 
 from collections.abc import Mapping, Sequence
+from itertools import batched
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.models import User
-from curation.bulk import batched
 from curation.models import Dataset
 from payments.actions.notices import tell_payout_failed
 from payments.actions.posting import accounts_for, post

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import batched
 from typing import cast
 
 from django.db import connection
 from django.db.models import QuerySet
 
 from accounts.models import User
-from curation.bulk import batched
 from fastorm.reads import prepared
 from fastorm.writes import insert, store
 from payments.models import Account, Terms, Transfer

@@ -5,12 +5,13 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import batched
 
 from django.core.exceptions import ValidationError
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
+lazy import xlsxwriter  # type: ignore[import-untyped]
 
-from curation.bulk import batched
 from curation.formats.formula_guard import guard
 from curation.formats.workbook_writer import MAX_ROWS
 from curation.formats.writing import FORMATS
@@ -53,8 +54,6 @@ def _guarded_csv(columns: Row, rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def _workbook(columns: Row, rows: Iterable[Row]) -> bytes:
-    import xlsxwriter  # type: ignore[import-untyped]
-
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
         page = workbook.add_worksheet()

@@ -44,7 +44,9 @@ def totals_in(datasets: Iterable[Dataset]) -> dict[str, int]:
 def by_person(datasets: Iterable[Dataset]) -> QuerySet[Any]:
     """Each person's `email`, `earned`, `owed` and `paid`, the largest first."""
     accounts = Account.objects.filter(dataset__in=datasets).exclude(user=None)
-    people = accounts.values("user", email=F("user__email"), is_simulated=F("user__is_simulated"))
+    people: QuerySet[Any] = accounts.values(
+        "user", email=F("user__email"), is_simulated=F("user__is_simulated")
+    )
     return people.annotate(**_holdings()).order_by("-earned", "user")
 
 

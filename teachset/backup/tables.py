@@ -3,13 +3,14 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from typing import Any
 
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.functions import Cast
 
-from curation.bulk import batched, insert_rows
+from curation.bulk import insert_rows
 
 # Migrations fill the first two, to which no row refers. Workers tell of themselves.
 LEFT_OUT = ("contenttypes.", "auth.", "jobs.Worker")

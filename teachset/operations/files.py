@@ -61,7 +61,7 @@ def files_at(name: str) -> list[str]:
     """That file, or those in that folder. None if it is gone."""
     try:
         return [f"{name}/{file}" for file in files_in(name)]
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return [name] if default_storage.exists(name) else []
 
 

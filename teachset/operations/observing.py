@@ -10,6 +10,7 @@ from django.utils.functional import empty
 
 from teachset.middleware import Handler
 from teachset.operations.logs import request_id
+lazy from teachset.operations import metrics
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 log = logging.getLogger("teachset.requests")
@@ -17,8 +18,6 @@ log = logging.getLogger("teachset.requests")
 
 def observe(get_response: Handler) -> Handler:
     """By the route's pattern: a path may hold a secret link, and would be a label without end."""
-    if settings.METRICS_TOKEN:
-        from teachset.operations import metrics
 
     def middleware(request: HttpRequest) -> HttpResponse:
         began, mark = time.perf_counter(), request_id.set(secrets.token_hex(8))

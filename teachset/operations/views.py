@@ -7,6 +7,7 @@ from django.utils.crypto import constant_time_compare
 
 from accounts.http import signed_in
 from teachset.operations import status
+lazy from teachset.operations.metrics import exposition
 
 
 def status_page(request: HttpRequest) -> HttpResponse:
@@ -23,6 +24,4 @@ def metrics(request: HttpRequest) -> HttpResponse:
     given = request.headers.get("Authorization", "")
     if not constant_time_compare(given, f"Bearer {settings.METRICS_TOKEN}"):
         raise PermissionDenied("This needs the site's TEACHSET_METRICS_TOKEN.")
-    from teachset.operations.metrics import exposition
-
     return HttpResponse(exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -54,7 +54,7 @@ def test_a_person_downloads_their_own_work_and_money_and_nobody_elses(team, leav
 
 
 def test_closing_keeps_the_examples_and_the_books_and_the_name_nowhere(team, leaver, tmp_path):
-    with override_settings(EMAIL_FILE_PATH=tmp_path / "mail"):
+    with override_settings(MAIL_FOLDER=tmp_path / "mail"):
         deliver()
         request_password_reset(team.add("other").email)
         deliver()

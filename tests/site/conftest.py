@@ -5,6 +5,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.services import chromium
 
 expect.set_options(timeout=30_000)
+# What htmx logs when a newer request replaces an older one. A failed one logs more than these.
+OVERTAKEN = ("htmx:afterRequest", "htmx:sendAbort")
 
 
 @pytest.fixture
@@ -15,7 +17,8 @@ def new_page(monkeypatch):
     program = chromium()
 
     def note(said):
-        if said.type == "error" and not getattr(said.page, "expects_failures", False):
+        is_expected = said.text.startswith(OVERTAKEN) or hasattr(said.page, "expects_failures")
+        if said.type == "error" and not is_expected:
             problems.append(said.text)
 
     with sync_playwright() as playwright:

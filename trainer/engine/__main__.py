@@ -9,6 +9,7 @@ from pathlib import Path
 from trainer.engine.errors import EngineError, is_for_lack_of_space
 from trainer.engine.events import Reporter
 from trainer.engine.protocol import DISK_FULL
+lazy from trainer.engine.run import run  # takes seconds, during which cancel works
 
 HEARTBEAT_SECONDS = 0.5
 
@@ -21,8 +22,6 @@ def main(folder: Path) -> int:
 
     # OpenMP threads spin while they wait, which is ruinous when the site needs a core too.
     os.environ.setdefault("GOMP_SPINCOUNT", "5000")
-    from trainer.engine.run import run  # torch takes seconds to load; cancel works meanwhile
-
     try:
         run(folder, reporter)
     except EngineError as error:

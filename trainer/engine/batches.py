@@ -1,16 +1,12 @@
 """Batches of like length, and smaller ones when memory runs out."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from trainer.engine.errors import EngineError
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 BATCHES_PER_POOL = 8
 
@@ -39,7 +35,7 @@ class Batcher:
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
 
-    def map(
+    def map[Item, Outcome](
         self,
         work: Callable[[list[Item]], Sequence[Outcome]],
         items: Sequence[Item],

@@ -42,7 +42,7 @@ class Checkpoint:
         """Fill `tensors` in place and return the notes, or None if there is nothing to resume."""
         try:
             saved: Any = safe_open(self.path, "pt")
-        except (OSError, SafetensorError):
+        except OSError, SafetensorError:
             return None
         with saved:
             metadata = saved.metadata() or {}

@@ -33,7 +33,7 @@ class Splits:
 
 
 def read_rows(snapshot: Path) -> list[Row]:
-    with snapshot.open(encoding="utf-8", newline="\n") as lines:
+    with snapshot.open(newline="\n") as lines:
         return [json.loads(line) for line in lines if line.strip()]
 
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from trainer.engine.examples import Example
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Lengths:
     growth: float  # the largest ratio of output to input in training
 
     @classmethod
-    def of(cls, sizes: Sequence[tuple[int, int]], longest: int) -> "Lengths":
+    def of(cls, sizes: Sequence[tuple[int, int]], longest: int) -> Lengths:
         """From the sizes of the training inputs and outputs."""
         growth = max((written / (read + 2) for read, written in sizes), default=1.0)
         return cls(longest, max((written for _, written in sizes), default=0), growth)
@@ -158,7 +158,7 @@ class Plan:
 class Design:
     model: Model  # not yet trained
     plan: Plan
-    scout: "Design | None" = None  # the same in small
+    scout: Design | None = None  # the same in small
 
 
 @dataclass(frozen=True)

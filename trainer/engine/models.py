@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 from trainer.engine.errors import EngineError
 from trainer.engine.interface import Answer, Explanation, Model
 from trainer.engine.scratch.ensemble import Ensemble
+lazy from trainer.engine.pretrained.model import FineTuned
 
 __all__ = ["Answer", "Explanation", "Model", "load", "save"]
 
@@ -20,21 +21,19 @@ def save(model: Model, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)  # a killed run may have left half of one
     folder.mkdir()
     manifest = {"format": FORMAT, "family": model.family, **model.save(folder)}
-    (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    (folder / MANIFEST).write_text(json.dumps(manifest))
 
 
 def load(folder: Path) -> Model:
     """The model in that folder, on the CPU."""
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        manifest = json.loads((folder / MANIFEST).read_text())
         if manifest["format"] != FORMAT:
             raise EngineError(
                 f"The model in {folder} has format {manifest['format']}, and this version of "
                 f"Teachset reads format {FORMAT}. Train it again."
             )
         if manifest["family"] == "pretrained":
-            from trainer.engine.pretrained.model import FineTuned  # transformers is slow to import
-
             return FineTuned.load(folder, manifest)
         return Ensemble.load(folder, manifest)
     except (OSError, ValueError, KeyError, SafetensorError) as error:

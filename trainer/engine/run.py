@@ -22,6 +22,7 @@ from trainer.engine.protocol import HeldOutAnswer, Result, Settings
 from trainer.engine.scouting import Course
 from trainer.engine.scratch.recipe import scratch_recipe
 from trainer.engine.suspects import PAIRS, REWRITES, disputed, score_labels
+lazy from trainer.engine.pretrained.recipe import pretrained_recipe
 
 FEWEST_TO_TRAIN = 5
 KINDS = {"pairs": (pair_figures, PAIRS), "rewrites": (rewrite_figures, REWRITES)}
@@ -39,7 +40,7 @@ def run(folder: Path, reporter: Reporter) -> None:
 
 def _run(folder: Path, reporter: Reporter) -> None:
     started = time.monotonic()
-    settings = Settings(**json.loads((folder / protocol.SETTINGS).read_text(encoding="utf-8")))
+    settings = Settings(**json.loads((folder / protocol.SETTINGS).read_text()))
     splits = split_rows(read_rows(folder / protocol.SNAPSHOT), reverse=settings.reverse)
     _require_enough(splits.train)
     device = choose_device(settings.device)
@@ -102,8 +103,6 @@ def _recipe(
     if settings.kind == "pairs" and not settings.pretrained:
         return scratch_recipe(examples, settings, device)
     reporter.stage("Loading the pretrained model", 0.0)
-    from trainer.engine.pretrained.recipe import pretrained_recipe  # transformers is slow to import
-
     return pretrained_recipe(examples, settings, device)
 
 
@@ -136,5 +135,5 @@ def _run_key(folder: Path) -> str:
 
 def _write(path: Path, records: Iterable[object]) -> None:
     draft = path.with_suffix(".partial")
-    draft.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    draft.write_text("".join(json.dumps(record) + "\n" for record in records))
     draft.replace(path)

@@ -12,7 +12,7 @@ class Schedule(NamedTuple):
     last_step: int
 
     @classmethod
-    def of(cls, steps: int) -> "Schedule":
+    def of(cls, steps: int) -> Schedule:
         warming = min(LONGEST_WARM_UP, steps // 10 + 1)
         return cls(warming, round(COOLING_SHARE * steps), steps)
 
@@ -20,7 +20,7 @@ class Schedule(NamedTuple):
         """As a share of the peak rate."""
         return min(step / self.warming, 1.0, (self.last_step + 1 - step) / (self.cooling + 1))
 
-    def shortened(self, step: int, left: int) -> "Schedule":
+    def shortened(self, step: int, left: int) -> Schedule:
         """One that comes down from where this one is at `step`, within `left` more steps."""
         if step + left >= self.last_step:
             return self

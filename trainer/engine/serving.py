@@ -1,7 +1,7 @@
 """A model that is only asked: in the predictor, or by `python -P -m trainer.engine.serving FOLDER`.
 
 That program has the model in FOLDER answer the JSON list of inputs in QUESTIONS, and writes a list
-of [output, confidence] to REPLIES. It exits when its stdin closes. Imports no torch.
+of [output, confidence] to REPLIES. It exits when its stdin closes.
 """
 
 import json
@@ -9,23 +9,19 @@ import os
 import sys
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import torch
 
 from trainer.engine.protocol import MODEL
-
-if TYPE_CHECKING:
-    from trainer.engine.interface import Model
+lazy from trainer.engine.interface import Model
+lazy from trainer.engine.models import load
 
 QUESTIONS = "questions.json"
 REPLIES = "replies.json"
 
 
-def load_to_serve(folder: Path) -> "Model":
+def load_to_serve(folder: Path) -> Model:
     """Also sets torch up for this model, in the thread that will ask it."""
-    import torch
-
-    from trainer.engine.models import load
-
     model = load(folder)
     torch.backends.mkldnn.enabled = False  # type: ignore[assignment]  # slower on short steps
     torch.get_num_threads()  # a thread's first call would undo the next line

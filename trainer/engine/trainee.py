@@ -30,7 +30,7 @@ class Standing:
     train_loss: float = 0.0  # per symbol, over the latest advance
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Standing":
+    def from_json(cls, fields: dict[str, Any]) -> Standing:
         return cls(Schedule(*fields.pop("schedule")), **fields)
 
 

@@ -42,7 +42,7 @@ class Training:
         members, plan = design.model.members, design.plan
         self.trainees = [Trainee(m, pairs, plan, [seed, i]) for i, m in enumerate(members)]
         sample = np.random.default_rng(0).permutation(len(validation))[: plan.checked]
-        self.validation = [validation[i] for i in sample]
+        self.validation = [validation[i] for i in sample.tolist()]
         self.plan, self.checkpoint = plan, checkpoint
         self.on_progress, self.on_event = on_progress, on_event
         self.history = History()

@@ -36,7 +36,7 @@ class Comparison:
     @classmethod
     def of(
         cls, earlier: Run, predictions: Mapping[str, str], later: Run, answers: Sequence[Answered]
-    ) -> "Comparison":
+    ) -> Comparison:
         """The earlier run's predictions, by input, are judged by the labels of the later one."""
         measure = later.dataset.traits.measure
         changes = [

@@ -21,7 +21,7 @@ class Profile(NamedTuple):
     characters: Mapping[str, int]
 
     @classmethod
-    def of(cls, inputs: Iterable[str]) -> "Profile":
+    def of(cls, inputs: Iterable[str]) -> Profile:
         lengths: Counter[int] = Counter()
         characters: Counter[str] = Counter()
         for text in map(comparable, inputs):

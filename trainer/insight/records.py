@@ -32,7 +32,7 @@ class Answered(NamedTuple):
     prediction: str
     score: float  # from 0 to 1, by the dataset's measure
 
-    def with_prediction(self, prediction: str, measure: str) -> "Answered":
+    def with_prediction(self, prediction: str, measure: str) -> Answered:
         if measure == "accuracy":
             score = float(any(same(prediction, output) for output in self.accepted))
         else:

@@ -25,7 +25,7 @@ def validate_cron(cron: str) -> None:
 def validate_time_zone(name: str) -> None:
     try:
         ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ValidationError("There is no such time zone. Write it like Europe/Rome.") from None
 
 

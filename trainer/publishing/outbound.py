@@ -77,7 +77,7 @@ def _hung_up_in_time(stream: socket.socket) -> Iterator[None]:
         timer.start()
         try:
             yield
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             if time.monotonic() < deadline:
                 raise
             raise TimeoutError(f"It did not answer within {SECONDS} s.") from None

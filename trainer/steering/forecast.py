@@ -34,7 +34,7 @@ class Estimate:
     least: int
     most: int | None  # none: too far off to say
 
-    def scaled(self, by: Callable[[int], int]) -> "Estimate":
+    def scaled(self, by: Callable[[int], int]) -> Estimate:
         return Estimate(by(self.likely), by(self.least), self.most and by(self.most))
 
 

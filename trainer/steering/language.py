@@ -70,7 +70,7 @@ class Side:
     most_surprise: float
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Side":
+    def of(cls, texts: Sequence[str]) -> Side:
         """The limit comes from texts that the model had not seen."""
         without = NGrams(text for index, text in enumerate(texts) if index % FOLDS)
         surprises = sorted(map(without.surprise, texts[::FOLDS]), reverse=True)
@@ -88,13 +88,15 @@ class Topic:
     least_overlap: float  # 0 where answers need not repeat their inputs
 
     @classmethod
-    def of(cls, inputs: Sequence[str], outputs: Sequence[str]) -> "Topic":
+    def of(cls, inputs: Sequence[str], outputs: Sequence[str]) -> Topic:
         """With the n-grams that best tell an input's answer from the next one's."""
         topics = []
         for gram in TOPIC_GRAMS:
-            overlaps = sorted(map(partial(_overlap, gram), inputs, outputs))
+            overlaps = sorted(map(partial(_overlap, gram), inputs, outputs, strict=True))
             topics.append(cls(gram, overlaps[int(RARE * len(overlaps))] / MARGIN))
-        return max(topics, key=lambda topic: sum(map(topic.is_off, inputs, outputs[1:])))
+        return max(
+            topics, key=lambda topic: sum(map(topic.is_off, inputs, outputs[1:], strict=False))
+        )
 
     def is_off(self, input: str, output: str) -> bool:
         return _overlap(self.gram, input, output) < self.least_overlap
@@ -107,7 +109,7 @@ class Language:
     topic: Topic
 
     @classmethod
-    def of(cls, pairs: Sequence[Sequence[str]]) -> "Language | None":
+    def of(cls, pairs: Sequence[Sequence[str]]) -> Language | None:
         if len(pairs) < FEWEST_EXAMPLES:
             return None
         inputs, outputs = zip(*pairs, strict=True)

@@ -35,7 +35,7 @@ class LosslessTokenizer:
         self._survives: dict[str, bool] = {}
 
     @classmethod
-    def fit(cls, native: Any, texts: Sequence[str]) -> "LosslessTokenizer":
+    def fit(cls, native: Any, texts: Sequence[str]) -> LosslessTokenizer:
         plain = cls(native, [], [])
         counts = Counter(character for text in texts for character in text)
         lost = sorted((c for c in counts if not plain._keeps(c)), key=lambda c: (-counts[c], c))

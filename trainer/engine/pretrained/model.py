@@ -45,7 +45,7 @@ class FineTuned(Model):
         self._batcher = Batcher(CAPACITY[network.device.type])
 
     @classmethod
-    def load(cls, folder: Path, manifest: dict[str, Any]) -> "FineTuned":
+    def load(cls, folder: Path, manifest: dict[str, Any]) -> FineTuned:
         inner, native = fetch(folder)
         return cls(
             Network(inner, native.eos_token_id),

@@ -26,7 +26,7 @@ class Memory(NamedTuple):
     def lengths(self) -> Tensor:
         return (self.source != PAD).sum(1)
 
-    def rows(self, index: Tensor) -> "Memory":
+    def rows(self, index: Tensor) -> Memory:
         return Memory(*(part[index] for part in self))
 
     def attend(self, query: Tensor) -> Tensor:

@@ -49,7 +49,7 @@ class Ensemble(Model):
         self._batcher = Batcher(CAPACITY)
 
     @classmethod
-    def load(cls, folder: Path, manifest: dict[str, Any]) -> "Ensemble":
+    def load(cls, folder: Path, manifest: dict[str, Any]) -> Ensemble:
         model = cls(
             (Script(**manifest["input"]), Script(**manifest["output"])),
             Vocabulary(**manifest["vocabulary"]),
@@ -97,7 +97,7 @@ class Ensemble(Model):
 
     @torch.inference_mode()
     def predict(self, inputs: Sequence[str], n_best: int = 1) -> list[list[Answer]]:
-        ranked = map(self.precedents.rerank, inputs, self._candidates(inputs, n_best))
+        ranked = map(self.precedents.rerank, inputs, self._candidates(inputs, n_best), strict=True)
         return [answers[:n_best] for answers in ranked]
 
     @torch.inference_mode()

@@ -27,12 +27,12 @@ class Precedents:
     weight: float = 0.0
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Precedents":
+    def of(cls, examples: Sequence[Example]) -> Precedents:
         pairs = sorted((comparable(e.input), e.output) for e in examples)
         kept = pairs[:: len(pairs) // MOST_KEPT + 1]
         return cls([input for input, _ in kept], [output for _, output in kept])
 
-    def tuned(self, validation: Sequence[Example], answers: Sequence[list[Answer]]) -> "Precedents":
+    def tuned(self, validation: Sequence[Example], answers: Sequence[list[Answer]]) -> Precedents:
         """With the weight that makes most of these answers right. Empty if none helps."""
 
         def right(option: Precedents) -> int:

@@ -101,7 +101,7 @@ class Vocabulary:
     writable: int  # ids below this can be written without copying
 
     @classmethod
-    def of(cls, inputs: Sequence[list[str]], outputs: Sequence[list[str]]) -> "Vocabulary":
+    def of(cls, inputs: Sequence[list[str]], outputs: Sequence[list[str]]) -> Vocabulary:
         written = {symbol for symbols in outputs for symbol in symbols}
         read = {symbol for symbols in inputs for symbol in symbols}
         return cls(sorted(written) + sorted(read - written), RESERVED + len(written))

@@ -87,5 +87,5 @@ def _ranked(candidates: list[tuple[int, ...]], losses: Tensor, ctc_weight: float
     # The vote only shares out the probability that the decoders gave to these candidates.
     shares = (-decoded - ctc_weight * objection).div(1 + ctc_weight).log_softmax(0)
     log_probs = shares + (-decoded).logsumexp(0).clamp(max=0)
-    beams = map(Beam, map(list, candidates), log_probs.tolist())
+    beams = map(Beam, map(list, candidates), log_probs.tolist(), strict=True)
     return sorted(beams, key=lambda beam: -beam.log_prob)

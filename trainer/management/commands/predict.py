@@ -1,11 +1,11 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from itertools import batched
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from curation.bulk import batched
 from curation.management import base
 from curation.models import Dataset
 from trainer.engine.errors import EngineError
@@ -13,6 +13,7 @@ from trainer.files import local_folder
 from trainer.models import Run
 from trainer.queries import model_of, runs_of, served_run
 from trainer.serving.predicting import MOST_ANSWERS
+lazy from trainer.engine.models import load
 
 
 class Command(base.DatasetCommand):
@@ -30,8 +31,6 @@ class Command(base.DatasetCommand):
         if not 1 <= n_best <= MOST_ANSWERS:
             raise ValidationError(f"--n-best is from 1 to {MOST_ANSWERS}.")
         run = _chosen_run(base.dataset_named(dataset), options["run"], reverse=reverse)
-        from trainer.engine.models import load  # brings in torch
-
         try:
             model = load(local_folder(model_of(run)))
             for inputs in batched(_input_lines(), 1 if sys.stdin.isatty() else 512):
