@@ -9,6 +9,7 @@ services:
       DATABASE_URL: postgres://teachset:${POSTGRES_PASSWORD:?Set it in .env}@${PRIVATE_ADDRESS:?Set it in .env}:5432/teachset
       REDIS_URL: redis://:${REDIS_PASSWORD:?Set it in .env}@${PRIVATE_ADDRESS}:6379/0
       TEACHSET_STORAGE_URL: http://teachset:${STORAGE_PASSWORD:?Set it in .env}@${PRIVATE_ADDRESS}:8333/teachset
+      TEACHSET_CURRENCY:
       TEACHSET_LOG_FORMAT: ${TEACHSET_LOG_FORMAT:-json}
       TEACHSET_LOG_LEVEL: ${TEACHSET_LOG_LEVEL:-info}
     volumes: ["cache:/data"]

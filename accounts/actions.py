@@ -96,13 +96,6 @@ def still_theirs(user: User) -> Iterator[None]:
         yield
 
 
-def void_welcome_links(user: User) -> None:
-    if not user.has_usable_password():
-        unchanged = User.objects.filter(pk=user.pk, password=user.password)
-        user.set_unusable_password()  # a new random value, on which the links depend
-        unchanged.update(password=user.password)
-
-
 def require_password(user: User, password: str) -> None:
     """Before a grave step. Whoever has stolen a session or a token gets only a few guesses."""
     refusal = f"A wrong password has been given {MOST_GUESSES} times."

@@ -1,7 +1,9 @@
 """Text is stored exactly as given, and compared through this module alone."""
 
 import unicodedata
+from collections.abc import Iterable
 from hashlib import blake2b
+from itertools import takewhile
 
 
 def comparable(text: str) -> str:
@@ -18,3 +20,8 @@ def fingerprint(text: str, salt: str) -> bytes:
 
 def same(first: str, second: str) -> bool:
     return comparable(first) == comparable(second)
+
+
+def shared_start(first: Iterable[str], second: Iterable[str]) -> int:
+    """How many characters, or words, the two begin with alike."""
+    return sum(takewhile(bool, map(str.__eq__, first, second, strict=False)))

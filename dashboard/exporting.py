@@ -3,12 +3,13 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -17,9 +18,10 @@ from curation.formats.records import ExportRow
 from curation.formats.writing import FORMATS
 from curation.forms import FilterForm
 from curation.models import Dataset, Snapshot, Status
-from curation.queries.browsing import narrowed
+from curation.queries.browsing import Filters, narrowed
 from curation.queries.exporting import CONTRIBUTORS, export_rows
 from curation.queries.versions import find_snapshot
+from curation.splits import Split
 from curation.validation import file_errors_refused
 from labeling.models import Submission
 from trainer.figures import describe
@@ -61,12 +63,22 @@ class Export:
     dataset: Dataset
     snapshot: Snapshot | None
     format: str
+    split: str
     rows: Iterator[ExportRow]
 
     @classmethod
     def requested(cls, dataset: Dataset, form: ExportForm) -> Export:
         filters, choices = form.filters(), form.cleaned_data
         snapshot = find_snapshot(dataset, choices["version"]) if choices["version"] else None
+        format = choices["format"] or "jsonl"
+        if format != HUB and not FORMATS[format].has_splits:  # or a model would train on them all
+            filters = replace(filters, split=filters.split or Split.TRAIN)
+        lasting = Filters(split=filters.split, status=filters.status, tag=filters.tag)
+        if snapshot and replace(filters, side="") != lasting:
+            raise ValidationError(
+                "A version can be filtered only by split, status and tag. "
+                "The other filters look at the examples as they are now."
+            )
         rows = export_rows(
             dataset,
             snapshot.number if snapshot else dataset.head,
@@ -74,7 +86,7 @@ class Export:
             statuses=STATUSES.get(filters.status, [filters.status]),
             contributors=choices["contributors"] or "pseudonym",
         )
-        return cls(dataset, snapshot, choices["format"] or "jsonl", rows)
+        return cls(dataset, snapshot, format, filters.split, rows)
 
     def blocks(self) -> Iterator[bytes]:
         with file_errors_refused():
@@ -90,7 +102,8 @@ class Export:
         format = FORMATS.get(self.format)
         content_type = format.content_type if format else "application/zip"
         version = f"-{self.snapshot.name or self.snapshot.number}" if self.snapshot else ""
-        name = f"{self.dataset.slug}{version}.{format.extension if format else 'zip'}"
+        split = self.split and f"-{self.split}"
+        name = f"{self.dataset.slug}{version}{split}.{format.extension if format else 'zip'}"
         return StreamingHttpResponse(
             chain([first], blocks),
             content_type=content_type,

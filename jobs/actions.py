@@ -1,5 +1,6 @@
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 import psutil
@@ -43,6 +44,12 @@ def enqueue(
     return job
 
 
+def enqueue_unless_busy(kind: str, key: str) -> None:
+    """For upkeep, which the job under way will see to."""
+    with suppress(Busy):
+        enqueue(kind, key, queues=["default"])
+
+
 def cancel(job: Job) -> None:
     this = Job.objects.filter(pk=job.pk)
     this.filter(state=Job.State.QUEUED).update(
@@ -58,7 +65,7 @@ def sweep() -> None:
     served = served_queues()
     for job in ready_jobs().order_by("id"):
         overdue = job.sent_at is None or job.sent_at < timezone.now() - RESEND_AFTER
-        if overdue or job.queue != _best_queue(job, served):
+        if overdue or job.queue != job.best_queue(served):
             _send(job, served)
 
 
@@ -138,12 +145,8 @@ def _is_lost(job: Job) -> bool:
     return is_dead or silence > LEASE_WHILE_ALIVE
 
 
-def _best_queue(job: Job, served: set[str]) -> str:
-    return next((queue for queue in job.queues if queue in served), "")
-
-
 def _send(job: Job, served: set[str]) -> None:
-    queue = _best_queue(job, served)
+    queue = job.best_queue(served)
     waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
     is_ours = queue and waiting.update(queue=queue, sent_at=timezone.now())
     if is_ours and not wake_worker(job.pk, queue):

@@ -1,9 +1,7 @@
 """The outbox. A mail is a row until it has been sent, and then nothing of it is kept."""
 
 import logging
-from contextlib import suppress
 from datetime import timedelta
-from email import message_from_bytes
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -11,8 +9,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from jobs.actions import Busy, enqueue
+from jobs.actions import enqueue_unless_busy
 from jobs.lease import Lease
+from jobs.mail_folder import delete_files_for
 from jobs.models import Mail
 
 FIRST_PAUSE = timedelta(minutes=1)  # doubles with each failure
@@ -33,19 +32,12 @@ def forget_mail(address: str) -> None:
     """What waits for this address: in the outbox, and in files on a site without a mail server."""
     Mail.objects.filter(address=address).delete()
     if not settings.SENDS_MAIL:
-        transaction.on_commit(lambda: _delete_files_for(address))
-
-
-def _delete_files_for(address: str) -> None:
-    for file in settings.MAIL_FOLDER.glob("*.log"):
-        if message_from_bytes(file.read_bytes()).get("To", "").strip() == address:
-            file.unlink()
+        transaction.on_commit(lambda: delete_files_for(address))
 
 
 def start_sending() -> None:
     if _due().exists():
-        with suppress(Busy):
-            enqueue("mail", "mail", queues=["default"])
+        enqueue_unless_busy("mail", "mail")
 
 
 def send_due(lease: Lease) -> None:

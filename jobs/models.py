@@ -56,7 +56,10 @@ class Job(models.Model):
 
     @property
     def lacks_worker(self) -> bool:
-        return self.state == self.State.QUEUED and not served_queues() & set(self.queues)
+        return self.state == self.State.QUEUED and not self.best_queue(served_queues())
+
+    def best_queue(self, served: set[str]) -> str:
+        return next((queue for queue in self.queues if queue in served), "")
 
 
 class Worker(models.Model):

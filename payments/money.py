@@ -38,7 +38,7 @@ def with_currency(amount: int) -> str:
 
 def smallest_coin() -> int:
     """A payout is a whole number of these."""
-    return MILLION if settings.CURRENCY.upper() in WITHOUT_CENTS else MILLION // 100
+    return MILLION if settings.CURRENCY in WITHOUT_CENTS else MILLION // 100
 
 
 def rounded(amount: int) -> int:

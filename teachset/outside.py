@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
@@ -70,13 +69,10 @@ def bucket_settings(url: str) -> dict[str, str]:
     }
 
 
-def mailer(url: str, folder: Path) -> dict[str, Any]:
-    """An entry of MAILERS. Without a mail server, each mail becomes a file in the folder."""
+def mailer(url: str) -> dict[str, Any]:
+    """An entry of MAILERS."""
     if not url:
-        return {
-            "BACKEND": "django.core.mail.backends.filebased.EmailBackend",
-            "OPTIONS": {"file_path": folder},
-        }
+        return {"BACKEND": "jobs.mail_folder.MailFolder"}
     parts = _split(url)
     if not parts or parts.scheme not in MAIL_PORTS:
         raise SystemExit("Error: TEACHSET_MAIL_URL must look like smtp://user:password@host:587.")
@@ -105,6 +101,12 @@ def openid_settings(environment: Mapping[str, str]) -> dict[str, str]:
     if not (given["client_id"] and given["secret"]):
         raise SystemExit("Error: Set TEACHSET_OPENID_CLIENT_ID and TEACHSET_OPENID_SECRET too.")
     return given | {"url": given["url"].rstrip("/"), "name": given["name"] or str(parts.hostname)}
+
+
+def currency(given: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{3}", given):
+        raise SystemExit("Error: TEACHSET_CURRENCY must be a code of three letters, such as EUR.")
+    return given.upper()
 
 
 def choice(environment: Mapping[str, str], name: str, choices: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from teachset.home import find_home, stored_secret
 
 VERSION = __version__
 HOME = find_home()
-CURRENCY = os.environ.get("TEACHSET_CURRENCY") or "USD"
+CURRENCY = outside.currency(os.environ.get("TEACHSET_CURRENCY") or "USD")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("TEACHSET_SECRET_KEY") or stored_secret(HOME)
@@ -101,7 +101,7 @@ BUCKET = outside.bucket_settings(os.environ.get("TEACHSET_STORAGE_URL", ""))
 STORAGES = {
     "default": {"BACKEND": "teachset.operations.bucket.Bucket", "OPTIONS": BUCKET}
     if BUCKET
-    else {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    else {"BACKEND": "teachset.operations.folder.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 SCRATCH_ROOT = HOME / "scratch"
@@ -173,7 +173,7 @@ MAIL_URL = os.environ.get("TEACHSET_MAIL_URL", "")
 SENDS_MAIL = bool(MAIL_URL)  # a page must not promise a mail without it
 DEFAULT_FROM_EMAIL = os.environ.get("TEACHSET_MAIL_FROM") or f"Teachset <teachset@{SITE_HOST}>"
 MAIL_FOLDER = HOME / "mail"
-MAILERS = {"default": outside.mailer(MAIL_URL, MAIL_FOLDER)}
+MAILERS = {"default": outside.mailer(MAIL_URL)}
 
 # API
 

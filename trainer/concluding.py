@@ -18,6 +18,7 @@ from labeling.queries.relabels import last_relabel
 from payments.actions import lock_terms
 from trainer import files
 from trainer.engine import protocol
+from trainer.figures import beats_baseline
 from trainer.insight.records import store_record
 from trainer.models import Run
 from trainer.serving.actions import offer
@@ -65,6 +66,8 @@ def _publish(lease: Lease, run: Run, snapshot: Snapshot) -> None:
 
 def _open_relabels(run: Run, folder: Path) -> int:
     lock_terms(run.dataset)
+    if beats_baseline(run) is False:  # its doubts are not worth anyone's pay
+        return 0
     room = relabels_worth_sending(run.dataset) - unfinished_relabels(run.dataset).count()
     flagged = sorted((-row["score"], row["id"]) for row in _scores(folder) if row["suspect"])
     suspects = suspects_of(run.dataset).filter(pk__in=[pk for _, pk in flagged[:MOST_CANDIDATES]])

@@ -38,8 +38,9 @@ def revise(change: Change, examples: QuerySet[Example], **content: Any) -> None:
     """Give these examples new content, and keep what they had as a revision."""
     kept = {name: F(name) for name in (*Revision.FIELDS, "status", "change_id")}
     insert_selected(Revision, examples, example_id=F("id"), replaced_by_id=Value(change.pk), **kept)
-    unjudged = {"score": None, "suggestion": "", "doubts": None, "is_confirmed": False}
-    examples.update(change=change, **unjudged, **content)
+    if content.keys() != {"metadata"}:  # what was said of the old label does not hold for the new
+        content |= {"score": None, "suggestion": "", "doubts": None, "is_confirmed": False}
+    examples.update(change=change, **content)
 
 
 def commit(change: Change) -> None:

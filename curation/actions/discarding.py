@@ -1,7 +1,6 @@
 """Clearing away what an import did not finish."""
 
 import time
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -10,10 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation.actions.datasets import lock_dataset
-from curation.models import Change, Conflict, Dataset, Import
+from curation.models import Change, Conflict, Import
 from curation.queries.examples import examples_of_change, hidden_changes
-from curation.queries.imports import import_key
-from jobs.actions import Busy, enqueue
+from curation.queries.imports import dataset_with_key, import_key
+from jobs.actions import enqueue_unless_busy
 from jobs.lease import Lease
 from jobs.models import ACTIVE
 
@@ -44,13 +43,12 @@ def clear_abandoned() -> None:
     for upload in old.exclude(job__state__in=ACTIVE):
         upload.file.delete()
     for change in Change.objects.filter(number=None).select_related("dataset"):
-        with suppress(Busy):
-            enqueue("discard", import_key(change.dataset), queues=["default"])
+        enqueue_unless_busy("discard", import_key(change.dataset))
 
 
 def discard_unfinished(lease: Lease) -> None:
     with lease.holding():
-        dataset = Dataset.objects.get(pk=lease.job.key.partition(":")[2])
+        dataset = dataset_with_key(lease.job.key)
         leftovers = list(hidden_changes(dataset))
     for change in leftovers:
         discard(change)

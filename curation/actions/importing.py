@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, F, Min, OuterRef, QuerySet, Subquery, TextField, Value, When
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Case, F, Min, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Coalesce
 
 from curation.actions import changes
 from curation.actions.datasets import lock_dataset
@@ -16,6 +16,7 @@ from curation.bulk import refresh_statistics
 from curation.formats.reading import Source
 from curation.formats.records import ReadOptions, Record, Refusal
 from curation.models import Change, Conflict, Example, Import, Status
+from curation.portions import portions
 from curation.queries.examples import count_by, examples_of_change, hidden_changes
 from curation.queries.imports import reading
 from curation.validation import file_errors_refused
@@ -57,7 +58,8 @@ def run(lease: Lease, on_shown: Callable[[Change], None], path: Path | None = No
 def _stage_all(lease: Lease, upload: Import, change: Change, source: Source) -> None:
     upload.duplicate = upload.refused = upload.split_kept = rows = 0
     upload.refusals, upload.builds_on = [], []
-    for batch in _batches(source, upload):
+    records = _unrefused(source, upload)
+    for batch in portions(records, _length, enough=BATCH_CHARACTERS, most_items=BATCH_ROWS):
         rows += len(batch)
         if upload.skip_refused or upload.dry_run or not upload.refused:
             with lease.holding():
@@ -75,21 +77,18 @@ def _stage_all(lease: Lease, upload: Import, change: Change, source: Source) -> 
         refresh_statistics(Example, Conflict)
 
 
-def _batches(source: Source, upload: Import) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    characters = 0
+def _unrefused(source: Source, upload: Import) -> Iterator[Record]:
     for row in source.records:
         if isinstance(row, Refusal):
             upload.refused += 1
             if upload.refused <= REFUSALS_LISTED:
                 upload.refusals.append(row._asdict())
-            continue
-        batch.append(row)
-        characters += len(row.input) + len(row.metadata) + sum(map(len, row.outputs))
-        if len(batch) >= BATCH_ROWS or characters >= BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    yield batch
+        else:
+            yield row
+
+
+def _length(row: Record) -> int:
+    return len(row.input) + len(row.metadata) + sum(map(len, row.outputs))
 
 
 def _tally(upload: Import, change: Change) -> None:
@@ -103,32 +102,44 @@ def _tally(upload: Import, change: Change) -> None:
     first_outputs = _first_outputs(change).count()
     upload.added = new[Status.ACCEPTED] + first_outputs
     upload.tasks = new[Status.UNLABELLED]
-    upload.conflicting = offers.count() - first_outputs
+    upload.conflicting = offers.exclude(output=None).count() - first_outputs
+    upload.amended = _amended(change).count()
 
 
 def _first_outputs(change: Change) -> QuerySet[Conflict]:
     """Offers that conflict with nothing: the first for each example that has no output."""
-    offers = Conflict.objects.filter(change=change, example__output=None)
+    offers = Conflict.objects.filter(change=change, example__output=None).exclude(output=None)
     return Conflict.objects.filter(
         pk__in=offers.values("example").annotate(first=Min("pk")).values("first")
     )
 
 
+def _amended(change: Change) -> QuerySet[Example]:
+    """Those that get other metadata, and nothing else."""
+    amendments = Conflict.objects.filter(change=change, output=None)
+    amended = Example.objects.filter(pk__in=amendments.values("example"))
+    amended = amended.exclude(pk__in=_first_outputs(change).values("example"))
+    return amended.exclude(metadata=_new_metadata(change))
+
+
+def _new_metadata(change: Change) -> Coalesce:
+    amendments = Conflict.objects.filter(example=OuterRef("pk"), change=change, output=None)
+    latest = Subquery(amendments.order_by("-pk").values("metadata")[:1])
+    return Coalesce(latest, "metadata", output_field=TextField())
+
+
 def _show(change: Change) -> None:
-    offer = Conflict.objects.filter(example=OuterRef("pk"), change=change).order_by("pk")[:1]
+    offers = Conflict.objects.filter(change=change)
+    first = offers.filter(example=OuterRef("pk")).exclude(output=None).order_by("pk")[:1]
+    changes.revise(change, _amended(change), metadata=_new_metadata(change))
     changes.revise(
         change,
         Example.objects.filter(pk__in=_first_outputs(change).values("example")),
-        output=Subquery(offer.values("output")),
-        alternatives=Subquery(offer.values("alternatives")),
-        metadata=Coalesce(
-            NullIf(Subquery(offer.values("metadata")), Value("")),
-            "metadata",
-            output_field=TextField(),
-        ),
+        output=Subquery(first.values("output")),
+        alternatives=Subquery(first.values("alternatives")),
+        metadata=_new_metadata(change),
         status=Case(When(status=Status.REMOVED, then="status"), default=Value(Status.ACCEPTED)),
     )
-    Conflict.objects.filter(
-        change=change, output=F("example__output"), alternatives=F("example__alternatives")
-    ).delete()
+    is_taken = Q(output=F("example__output"), alternatives=F("example__alternatives"))
+    offers.filter(is_taken | Q(output=None)).delete()
     changes.commit(change)

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.actions import find_or_add_user, void_welcome_links
+from accounts.actions import find_or_add_user
 from accounts.letters import send_welcome
 from accounts.models import User
 from curation.actions.datasets import lock_dataset
@@ -33,7 +33,6 @@ def add_member(
     membership = Membership(dataset=dataset, user=user)
     save_checked(membership, role=role or Role.CONTRIBUTOR)
     record_role(membership, author, f"Added as {membership.role}")
-    void_welcome_links(user)  # whoever holds one must not get into this dataset by it
     if settings.SENDS_MAIL and not user.is_simulated:
         send_welcome(user, f"You are now {membership.role} of “{dataset.name}” on Teachset")
     return membership

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from curation.bulk import already_stored, insert_rows
 from curation.formats.records import Record
+from curation.formats.values import merge_metadata
 from curation.models import Change, Conflict, Example, Import, Revision, Status
 from curation.models.examples import pack_alternatives, unpack_alternatives
 from curation.splits import PRECEDENCE, split_for
@@ -25,8 +26,9 @@ class _Known:
     change_id: int
     is_own: bool  # added by this very import, and so still free to change
     split: str
-    has_output: bool
-    answers: set[str] = field(default_factory=set)  # every output that it has or was offered
+    metadata: str
+    outputs: set[str]
+    answers: set[str]  # every output that it has or was offered
 
 
 def stage(upload: Import, change: Change, records: list[Record]) -> None:
@@ -57,19 +59,33 @@ def _stage_repeats(upload: Import, change: Change, repeats: list[tuple[bytes, Re
         example = known[key]
         _settle_split(upload, example, record.split or upload.split)
         answers = set(map(comparable, record.outputs))
+        is_its_first = bool(answers) and not example.outputs
+        if is_its_first or answers <= example.outputs:
+            offers += _amend(change, example, record.metadata)
         if answers <= example.answers:
             upload.duplicate += 1
-        elif example.is_own and not example.has_output:
-            content = dict(zip(_CONTENT, _content(record), strict=True))
-            if not record.metadata:
-                del content["metadata"]
-            Example.objects.filter(pk=example.id).update(status=_ACCEPTED, **content)
-            example.has_output = True
+        elif example.is_own and is_its_first:
+            output, alternatives, _ = _content(record)
+            this = Example.objects.filter(pk=example.id)
+            this.update(status=_ACCEPTED, output=output, alternatives=alternatives)
             upload.duplicate += 1  # the earlier row, which had only the input
         else:
             offers.append((change.dataset_id, change.pk, example.id, *_content(record)))
+        example.outputs = example.outputs or answers
         example.answers |= answers
     insert_rows(Conflict, _NEW_CONFLICT, offers)
+
+
+def _amend(change: Change, example: _Known, metadata: str) -> list[tuple[object, ...]]:
+    """For an example that users can see, its new metadata waits as an offer without an output."""
+    merged = merge_metadata(example.metadata, metadata)
+    if merged == example.metadata:
+        return []
+    example.metadata = merged
+    if example.is_own:
+        Example.objects.filter(pk=example.id).update(metadata=merged)
+        return []
+    return [(change.dataset_id, change.pk, example.id, None, "", merged)]
 
 
 def _settle_split(upload: Import, example: _Known, named: str) -> None:
@@ -83,25 +99,27 @@ def _settle_split(upload: Import, example: _Known, named: str) -> None:
 
 def _look_up(change: Change, keys: set[bytes]) -> dict[bytes, _Known]:
     rows = Example.objects.filter(key__in=keys).values_list(
-        "key", "id", "change_id", "split", "output", "alternatives"
+        "key", "id", "change_id", "split", *_CONTENT
     )
     known = {}
-    for key, pk, change_id, split, output, alternatives in rows:
-        example = _Known(pk, change_id, change_id == change.pk, split, output is not None)
-        example.answers = _answers(output, alternatives)
+    for key, pk, change_id, split, output, alternatives, metadata in rows:
+        outputs = _answers(output, alternatives)
+        example = _Known(
+            pk, change_id, change_id == change.pk, split, metadata, outputs, {*outputs}
+        )
         known[bytes(key or b"")] = example
 
     # An output that was corrected or ruled on since must not come back with the same old file.
-    labelled = [example.id for example in known.values() if example.has_output]
+    labelled = [example.id for example in known.values() if example.outputs]
     earlier = _answers_by_example(
         Revision.objects.filter(example__in=labelled).values_list("example", *_CONTENT[:2])
     )
-    offered = _answers_by_example(
-        Conflict.objects.filter(example__in=[example.id for example in known.values()]).values_list(
-            "example", *_CONTENT[:2]
-        )
-    )
+    offers = Conflict.objects.filter(example__in=[example.id for example in known.values()])
+    offered = _answers_by_example(offers.values_list("example", *_CONTENT[:2]))
+    amendments = offers.filter(change=change, output=None).order_by("pk")
+    amended = dict(amendments.values_list("example", "metadata"))
     for example in known.values():
+        example.metadata = amended.get(example.id, example.metadata)
         example.answers.update(earlier.get(example.id, ()), offered.get(example.id, ()))
     return known
 

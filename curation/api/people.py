@@ -30,7 +30,7 @@ class MemberSerializer(RoleSerializer):
     )
     is_self_joined = serializers.BooleanField(read_only=True, help_text="By open sign-up.")
     welcome_link = serializers.SerializerMethodField(
-        help_text="Where a newcomer sets a password, on a site that cannot mail it to them."
+        help_text="Where a newcomer sets a password. For the site's owner, on a site without mail."
     )
 
     def get_welcome_link(self, member: Membership) -> str | None:

@@ -97,6 +97,16 @@ def as_metadata(fields: Fields) -> str:
     return text
 
 
+def merge_metadata(earlier: str, later: str) -> str:
+    """The fields of both, of which the later win. Only those, if they are too long together."""
+    if not earlier or later in ("", earlier):
+        return earlier or later
+    try:
+        return as_metadata(parse_json(earlier) | parse_json(later))
+    except RowError:
+        return later
+
+
 def _stand_in(value: Unusable) -> str:
     if value.stand_in is None:
         raise RowError(f"the metadata {value.problem}")

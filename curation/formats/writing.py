@@ -17,6 +17,7 @@ class ExportFormat:
     extension: str  # without the dot
     content_type: str
     write: Callable[[Iterable[ExportRow]], Iterator[bytes]]
+    has_splits: bool = True
 
 
 def _write_parquet(rows: Iterable[ExportRow]) -> Iterator[bytes]:
@@ -28,6 +29,8 @@ FORMATS = {
     "csv": ExportFormat("CSV", "csv", "text/csv; charset=utf-8", write_csv),
     "xlsx": ExportFormat("Excel workbook", "xlsx", XLSX_TYPE, write_workbook),
     "parquet": ExportFormat("Parquet", "parquet", "application/vnd.apache.parquet", _write_parquet),
-    "chat": ExportFormat("Chat messages", "jsonl", "application/jsonl", write_chat),
-    "alpaca": ExportFormat("Alpaca", "json", "application/json", write_alpaca),
+    "chat": ExportFormat(
+        "Chat messages", "jsonl", "application/jsonl", write_chat, has_splits=False
+    ),
+    "alpaca": ExportFormat("Alpaca", "json", "application/json", write_alpaca, has_splits=False),
 }

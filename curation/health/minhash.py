@@ -59,20 +59,20 @@ class Matches:
             yield int(self._partner[text]), int(text)
 
 
-def find_matches(signatures: Signatures, held_out: NDArray[np.bool_]) -> tuple[Matches, Matches]:
-    """Partners among all texts that come before, and for held-out texts, among training ones.
+def find_matches(signatures: Signatures, marked: NDArray[np.bool_]) -> tuple[Matches, Matches]:
+    """Partners among all texts that come before, and for marked texts, among the others.
 
     A text is offered only the first text of its bucket and the nearest one before it, so a
     million copies of one template cost a million comparisons and not half a trillion.
     """
     anywhere, crossing = Matches(signatures), Matches(signatures)
     for band in signatures.view(np.uint32).T:
-        order = np.lexsort((held_out, band))  # in a bucket, training texts come first
+        order = np.lexsort((marked, band))  # in a bucket, marked texts come last
         keys = band[order]
         later = np.flatnonzero(keys[1:] == keys[:-1]) + 1
         texts, firsts = order[later], order[np.searchsorted(keys, keys[later])]
         for partners in (firsts, order[later - 1]):
             anywhere.offer(texts, partners)
-            crosses = held_out[texts] & ~held_out[partners]
+            crosses = marked[texts] & ~marked[partners]
             crossing.offer(texts[crosses], partners[crosses])
     return anywhere, crossing

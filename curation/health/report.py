@@ -1,13 +1,14 @@
 """The health report, from one pass over a dataset's examples."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from tempfile import TemporaryFile
 from typing import TypedDict
 
 from curation.health.lengths import Bin, histogram
 from curation.health.near_duplicates import NearDuplicateFinder, Pairs
 from curation.health.symbols import RareSymbol, SymbolCounter
+from curation.portions import portions
 
 SPLITS = ("train", "validation", "test")
 MOST_SYMBOLS = 100
@@ -51,7 +52,7 @@ def examine(rows: Iterable[Row]) -> Report:
     inputs, outputs = _Side("input"), _Side("output")
     with TemporaryFile() as scratch:
         finder = NearDuplicateFinder(scratch)
-        for batch in _batches(rows):
+        for batch in portions(rows, _length, enough=BATCH_CHARACTERS, most_items=BATCH_ROWS):
             asked = _columns([(id_, text, split) for id_, text, _, split in batch])
             inputs.add(*asked)
             finder.add(*asked)
@@ -74,17 +75,8 @@ def examine(rows: Iterable[Row]) -> Report:
     )
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    length = 0
-    for row in rows:
-        batch.append(row)
-        length += len(row[1]) + len(row[2] or "")
-        if len(batch) == BATCH_ROWS or length >= BATCH_CHARACTERS:
-            yield batch
-            batch, length = [], 0
-    if batch:
-        yield batch
+def _length(row: Row) -> int:
+    return len(row[1]) + len(row[2] or "")
 
 
 def _columns(rows: list[tuple[int, str, str]]) -> tuple[list[int], list[str], list[str]]:

@@ -300,6 +300,7 @@ class Migration(migrations.Migration):
                 ("conflicting", models.PositiveIntegerField(default=0)),
                 ("refused", models.PositiveIntegerField(default=0)),
                 ("split_kept", models.PositiveIntegerField(default=0)),
+                ("amended", models.PositiveIntegerField(default=0)),
                 ("refusals", models.JSONField(default=list)),
                 ("builds_on", models.JSONField(default=list)),
                 (

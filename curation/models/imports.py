@@ -10,7 +10,7 @@ from jobs.models import Job
 
 
 class Import(models.Model):
-    TALLIES = ("added", "tasks", "duplicate", "conflicting", "refused", "split_kept")
+    TALLIES = ("added", "tasks", "duplicate", "conflicting", "refused", "split_kept", "amended")
 
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="imports")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -33,6 +33,7 @@ class Import(models.Model):
     conflicting = models.PositiveIntegerField(default=0)
     refused = models.PositiveIntegerField(default=0)
     split_kept = models.PositiveIntegerField(default=0)  # rows that name another split than it has
+    amended = models.PositiveIntegerField(default=0)  # examples that got only other metadata
     refusals = models.JSONField(default=list)  # the first few: {"line", "reason"}
     builds_on = models.JSONField(default=list)  # the changes whose examples its rows repeat
 

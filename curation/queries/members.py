@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from accounts.http import signed_in
 from accounts.links import set_password_path
 from accounts.models import User
-from curation.access import datasets_of
 from curation.models import Dataset, Membership, Role
 
 
@@ -19,18 +18,15 @@ def owners_of(dataset: Dataset) -> list[User]:
 
 
 def members_of(dataset: Dataset) -> QuerySet[Membership]:
-    members = dataset.memberships.select_related("user").prefetch_related("user__memberships")
-    return members.order_by("-pk")
+    return dataset.memberships.select_related("user").order_by("-pk")
 
 
 def welcome_links(request: HttpRequest, members: Iterable[Membership]) -> dict[int, str]:
-    """Where newcomers set a password. Only for a viewer who owns every dataset that it opens."""
-    if settings.SENDS_MAIL:  # then only the newcomer has it
+    """Where newcomers set a password. Whoever holds one has the account, and its later roles."""
+    if settings.SENDS_MAIL or not signed_in(request).is_site_owner:
         return {}
-    owned = {each.pk for each in datasets_of(signed_in(request)) if each.role == Role.OWNER}
     return {
         member.pk: request.build_absolute_uri(set_password_path(member.user))
         for member in members
         if not member.user.has_usable_password()
-        and all(each.dataset_id in owned for each in member.user.memberships.all())
     }

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import takewhile
 
 from django import template
 from django.utils.html import format_html, format_html_join
@@ -12,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from curation.markup.rendering import Span, render
 from curation.queries.examples import MOST_COUNTED
+from curation.text import shared_start
 
 register = template.Library()
 
@@ -66,8 +66,8 @@ def doubted(text: str | None, doubts: list[list[int]] | None) -> SafeString:
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    start = shared_start(old, new)
+    end = shared_start(old[start:][::-1], new[start:][::-1])
     old_end, new_end = len(old) - end, len(new) - end
     middle: list[tuple[str, int, int, int, int]] = [("replace", start, old_end, start, new_end)]
     if max(old_end, new_end) - start <= MOST_COMPARED:
@@ -77,7 +77,3 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, in
             for kind, a, b, c, d in matcher.get_opcodes()
         ]
     return [("equal", 0, start, 0, start), *middle, ("equal", old_end, len(old), new_end, len(new))]
-
-
-def _shared_start(old: list[str], new: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, old, new, strict=False)))

@@ -25,7 +25,6 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
     drawn = list(shuffled[:size])  # slow, so before the lock
     if not drawn:
         raise ValidationError("There is no accepted example to audit yet.", code="conflict")
-    imported = set(dataset.imports.values_list("change", flat=True))
     with transaction.atomic():
         reserving.lock_terms(dataset)
         left = Task.objects.filter(audit__dataset=dataset, state=Task.State.OPEN)
@@ -41,7 +40,7 @@ def start_audit(dataset: Dataset, size: int = USUAL_SIZE) -> Audit:
                 example=example,
                 questioned_id=example.change_id,
                 shown=example.output or "",
-                barred_id=None if example.change_id in imported else example.author_id,
+                barred_id=example.author_id,
             )
             for example in map(examples.__getitem__, drawn)
         )

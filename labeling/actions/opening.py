@@ -1,13 +1,13 @@
 """Opening and closing tasks as examples come, go and fall under suspicion."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Exists, F, OuterRef, QuerySet, Value
 
 from curation.actions.datasets import lock_dataset
 from curation.bulk import insert_selected, refresh_statistics
 from curation.models import Change, Dataset, Example, Revision, Role, Status
 from curation.queries.examples import examples_of_change
-from labeling.models import UNFINISHED, Exemplar, Submission, Task
+from labeling.models import UNFINISHED, Exemplar, Task
 from labeling.queries.quality import owns
 from payments.actions.reserving import lock_terms
 
@@ -41,7 +41,6 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
     lock_dataset(dataset)
     secret = Exemplar.objects.filter(dataset=dataset, use=Exemplar.Use.GOLD).values("example")
     doubted = _without_task(examples.filter(status=Status.ACCEPTED).exclude(pk__in=secret))[:most]
-    written = Submission.objects.filter(task__example=OuterRef("pk"), change=OuterRef("change"))
     contributors = set(dataset.memberships.filter(role=Role.CONTRIBUTOR).values_list("user")[:2])
     tasks = [
         Task(
@@ -52,9 +51,7 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
             questioned_id=change_id,
             barred_id=writer if contributors - {(writer,)} else None,  # unless nobody else could
         )
-        for example_id, change_id, writer in doubted.values_list(
-            "id", "change_id", Subquery(written.values("author")[:1])
-        )
+        for example_id, change_id, writer in doubted.values_list("id", "change_id", "author_id")
     ]
     return len(Task.objects.bulk_create(tasks))
 

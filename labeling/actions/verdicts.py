@@ -15,7 +15,7 @@ from curation.text import comparable, same
 from fastorm.writes import store
 from labeling.actions.flow import advance, ask_for_review, review_slots
 from labeling.actions.opening import follow_change
-from labeling.models import Assignment, Submission, Task
+from labeling.models import Submission, Task
 from labeling.queries.work import other_answers
 from payments.actions import reserving
 from payments.models import Terms
@@ -45,7 +45,7 @@ def conclude(
     submission.due_at = appeal_deadline(terms) if status == Status.REJECTED else None
     if status == Status.APPROVED:
         submission.is_spam = False
-        _enter_dataset(submission)
+        _enter_dataset(terms, submission)
     else:
         submission.proposed_key = None
     square_pay(terms, submission)
@@ -109,7 +109,7 @@ def _unsupported_changes(leaving: Sequence[Submission]) -> list[int]:
     return changes
 
 
-def _enter_dataset(submission: Submission) -> None:
+def _enter_dataset(terms: Terms, submission: Submission) -> None:
     task, dataset = submission.task, lock_dataset(submission.dataset)
     if task.is_gold or (task.example_id and not has_input(dataset, submission.input)):
         return  # a test, or its import was undone: the work is paid, but not wanted
@@ -130,11 +130,14 @@ def _enter_dataset(submission: Submission) -> None:
         overtaken = example.tasks.filter(kind=Task.Kind.ANSWER, state=Task.State.OPEN)
         overtaken.update(state=Task.State.CANCELLED)
         store(task, example=example)
-    _vindicate(submission)
+    _vindicate(terms, submission)
 
 
-def _vindicate(accepted: Submission) -> None:
-    """Whoever was rejected for the same answer was right, and their record should say so."""
+def _vindicate(terms: Terms, accepted: Submission) -> None:
+    """Whoever was rejected for the same answer was right, and need not appeal to be paid."""
     for rejected in other_answers(accepted, Status.REJECTED):
         if same(rejected.output, accepted.best_output):
-            Assignment.objects.filter(pk=rejected.assignment_id).update(is_right=True)
+            store(rejected.assignment, is_right=True)
+            if rejected.due_at:  # its price is still reserved
+                store(rejected, keeps_pay=True, is_spam=False, due_at=None)
+                square_pay(terms, rejected)

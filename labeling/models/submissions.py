@@ -51,7 +51,7 @@ class Submission(models.Model):
     )
     appeal = models.TextField(blank=True)
     is_spam = models.BooleanField(default=False)
-    keeps_pay = models.BooleanField(default=False)  # past the review deadline, or paid out
+    keeps_pay = models.BooleanField(default=False)  # past the deadline, paid out, or proved right
     change = models.ForeignKey(  # by which it entered the dataset
         Change, models.DO_NOTHING, null=True, related_name="+", db_index=False
     )

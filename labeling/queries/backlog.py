@@ -36,8 +36,12 @@ def count_waiting(dataset: Dataset, role: str) -> int:
     return waiting_tasks(dataset, role)[:MOST_COUNTED].count()
 
 
+def relabels_of(dataset: Dataset) -> QuerySet[Task]:
+    return Task.objects.filter(dataset=dataset, kind=Task.Kind.RELABEL)
+
+
 def unfinished_relabels(dataset: Dataset) -> QuerySet[Task]:
-    return Task.objects.filter(dataset=dataset, kind=Task.Kind.RELABEL, state__in=UNFINISHED)
+    return relabels_of(dataset).filter(state__in=UNFINISHED)
 
 
 def open_reports(dataset: Dataset) -> QuerySet[Assignment]:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max
 
 from curation.models import Dataset
 from curation.shares import Share
 from curation.text import same
 from labeling.models import UNFINISHED, Submission, Task
+from labeling.queries.backlog import relabels_of
 from labeling.queries.quality import policy_of
 
 
@@ -27,12 +28,12 @@ def suggestion_for(task: Task) -> str | None:
 
 
 def last_relabel(dataset: Dataset) -> int:
-    return int(_relabels(dataset).aggregate(last=Max("id", default=0))["last"])
+    return int(relabels_of(dataset).aggregate(last=Max("id", default=0))["last"])
 
 
 def outcome_of(dataset: Dataset, *, last: int, count: int) -> Outcome:
     """Of so many relabel tasks, up to the one with that id."""
-    batch = _relabels(dataset).filter(pk__lte=last).order_by("-id")[:count]
+    batch = relabels_of(dataset).filter(pk__lte=last).order_by("-id")[:count]
     states = dict(batch.values_list("id", "state"))
     corrections = Submission.objects.filter(
         task__in=states, status=Submission.Status.APPROVED, change__isnull=False
@@ -40,7 +41,3 @@ def outcome_of(dataset: Dataset, *, last: int, count: int) -> Outcome:
     checked = sum(state == Task.State.DONE for state in states.values())
     waiting = sum(state in UNFINISHED for state in states.values())
     return Outcome(waiting, Share(corrections["count"], checked), corrections["last"])
-
-
-def _relabels(dataset: Dataset) -> QuerySet[Task]:
-    return Task.objects.filter(dataset=dataset, kind=Task.Kind.RELABEL)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import batched
 from typing import cast
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 
@@ -30,8 +31,8 @@ def post(transfers: Sequence[Transfer]) -> None:
 
 
 def spending_account(terms: Terms) -> Account:
-    new = Account(dataset_id=terms.dataset_id, kind=Account.Kind.SPENDING)
-    return _spending.first(terms.dataset_id) or insert(new)
+    own = {"kind": Account.Kind.SPENDING, "currency": settings.CURRENCY}
+    return _spending.first(terms.dataset_id) or insert(Account(dataset_id=terms.dataset_id, **own))
 
 
 def owed_account(terms: Terms, user: User) -> Account:

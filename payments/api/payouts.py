@@ -18,7 +18,7 @@ from payments.files.payouts import payout_file, paypal_parts
 from payments.files.results import read_results
 from payments.forms import PayoutFileForm, PreviewForm
 from payments.models import Payout
-from payments.queries.payouts import lines_in, payouts_of, preview
+from payments.queries.payouts import lines_in, payouts_of, preview, redirected_in
 
 
 class PayoutPreviewSerializer(Priced):
@@ -48,6 +48,11 @@ class PayoutSerializer(Priced):
     paid = Amount()
     failed = Amount()
     paypal_parts = serializers.SerializerMethodField(help_text="The files that are still to send.")
+
+    redirected = serializers.SerializerMethodField(help_text="As in the preview, up to the freeze.")
+
+    def get_redirected(self, payout: Payout) -> list[str]:
+        return list(map(str, redirected_in(payout)))
 
     def get_paypal_parts(self, payout: Payout) -> list[int]:
         return paypal_parts(payout)

@@ -46,7 +46,7 @@ def _for_paypal(payout: Payout, part: int) -> bytes:
         raise ValidationError(f"No line of this payout waits in PayPal file {part}.")
     lines = lines_in(payout).filter(details__method=Method.PAYPAL)
     note = " ".join(f"Your work on {payout.dataset.name}".split())
-    currency = settings.CURRENCY.upper()
+    currency = settings.CURRENCY
     return as_csv(
         (line.details.address, _coins(line.amount), currency, line.reference, note, "PAYPAL")
         for line in lines[(part - 1) * PAYPAL_ROWS : part * PAYPAL_ROWS]

@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("balance", models.BigIntegerField(default=0)),
+                ("currency", models.CharField(blank=True, max_length=3)),
                 (
                     "dataset",
                     models.ForeignKey(

@@ -19,6 +19,7 @@ class Account(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     balance = models.BigIntegerField(default=0)  # always the sum of its transfers
+    currency = models.CharField(max_length=3, blank=True)  # of a dataset's own, for all the others
 
     class Meta:
         constraints = [

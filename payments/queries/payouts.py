@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils import timezone
 
 from accounts.models import User
@@ -60,10 +60,9 @@ def preview(
     later = Transfer.objects.filter(dataset=dataset, user=OuterRef("user"), pk__gt=found.through)
     growth = later.values("user").annotate(sum=signed_sum(Transfer.OWES)).values("sum")
     accounts = Account.objects.filter(dataset=dataset, kind=Account.Kind.OWED, balance__gt=0)
-    theirs = PayoutDetails.objects.filter(user__in=accounts.values("user"))
-    current = {details.user_id: details for details in theirs.filter(is_current=True)}
-    replaced = set(theirs.filter(is_current=False).values_list("user", flat=True))
-    recently = timezone.now() - RECENTLY
+    theirs = PayoutDetails.objects.filter(user__in=accounts.values("user"), is_current=True)
+    current = {details.user_id: details for details in theirs}
+    redirected = set(_replacements(timezone.now()).values_list("pk", flat=True))
 
     for account in accounts.select_related("user").annotate(growth=Subquery(growth)):
         balance = account.balance - max(account.growth or 0, 0)
@@ -75,10 +74,21 @@ def preview(
             found.without_details.append(line)
         else:
             found.lines.append(line)
-            if details and details.user_id in replaced and details.created_at > recently:
+            if details and details.pk in redirected:
                 found.redirected.append(line.user)
     found.lines.sort(key=lambda line: (-line.amount, line.user_id))
     return found
+
+
+def redirected_in(payout: Payout) -> list[User]:
+    """As in its preview, and also those who replaced their details between that and the freeze."""
+    lines = lines_in(payout).filter(state=Line.State.FROZEN)
+    return [line.user for line in lines.filter(details__in=_replacements(payout.created_at))]
+
+
+def _replacements(at: datetime) -> QuerySet[PayoutDetails]:
+    earlier = PayoutDetails.objects.filter(user=OuterRef("user"), pk__lt=OuterRef("pk"))
+    return PayoutDetails.objects.filter(Exists(earlier), created_at__gt=at - RECENTLY)
 
 
 def payouts_of(dataset: Dataset) -> QuerySet[Payout]:

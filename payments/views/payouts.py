@@ -16,7 +16,7 @@ from payments.files.payouts import payout_file, paypal_parts
 from payments.files.results import read_results
 from payments.forms import FreezeForm, PayoutFileForm, PreviewForm
 from payments.models import Payout
-from payments.queries.payouts import lines_in, payouts_of, preview
+from payments.queries.payouts import lines_in, payouts_of, preview, redirected_in
 
 LINES_A_PAGE = 100
 
@@ -46,6 +46,7 @@ def payout(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
     context = {
         "dataset": dataset,
         "payout": found,
+        "redirected": redirected_in(found),
         "parts": paypal_parts(found),
         "page": Paginator(lines_in(found), LINES_A_PAGE).get_page(request.GET.get("page")),
     }

@@ -11,6 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.functions import Cast
 
 from curation.bulk import insert_rows
+from curation.portions import portions
 
 # Migrations fill the first two, to which no row refers. Workers tell of themselves.
 LEFT_OUT = ("contenttypes.", "auth.", "jobs.Worker")
@@ -45,7 +46,7 @@ class Table:
         """Yields the size of each batch that it has written."""
         spelled = [(at, f) for at, f in enumerate(self.fields) if isinstance(f, SPELLED)]
         database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up at every use
-        for batch in _bounded(lines):
+        for batch in portions(lines, len, enough=BYTES_WRITTEN, most_items=ROWS_WRITTEN):
             rows = json.loads(b"[" + b",".join(batch) + b"]")
             for at, field in spelled:
                 for row in rows:
@@ -90,16 +91,3 @@ def _spell(value: Any) -> str:
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_spell).encode
-
-
-def _bounded(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = 0
-    for line in lines:
-        batch.append(line)
-        size += len(line)
-        if len(batch) == ROWS_WRITTEN or size > BYTES_WRITTEN:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

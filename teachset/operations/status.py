@@ -83,7 +83,7 @@ def _queue(name: str, present: list[Worker], served: set[str], jobs: list[Job]) 
         for job in jobs
         if job.state == Job.State.QUEUED
         and job.queues
-        and next((queue for queue in job.queues if queue in served), job.queues[-1]) == name
+        and (job.best_queue(served) or job.queues[-1]) == name
     ]
     oldest = min((job.created_at for job in waiting), default=None)
     return Queue(

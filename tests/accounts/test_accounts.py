@@ -4,9 +4,8 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.queries import setup_code
-from curation.actions.datasets import create_dataset
 from curation.actions.members import add_member, remove_member
-from tests.team import Api, Team, browser_of
+from tests.team import Api, browser_of
 
 OWNER = {"email": "First@Example.com", "password": "a long pass phrase"}
 
@@ -31,20 +30,17 @@ def test_a_revoked_token_stops_working(team):
     assert api("GET", "me", expect=401)["error"]["code"] == "not_authenticated"
 
 
-def test_an_owner_gets_no_way_into_an_account_that_others_rely_on(team):
+def test_only_the_owner_of_the_site_gets_a_way_into_a_newcomers_account(team):
     def link_for(email):
         body = {"email": email, "role": "contributor"}
         return Api(team.owner)("POST", "datasets/roman/members", body)["welcome_link"]
 
-    add_member(create_dataset(None, name="other"), "elsewhere@example.com")
+    assert link_for("new@example.com") is None
+    User.objects.filter(pk=team.owner.pk).update(is_site_owner=True)
+    assert "new_password1" in Client().get(link_for("new@example.com"), follow=True).text
     team.stranger.set_password("their own")
     team.stranger.save()
-    assert link_for("elsewhere@example.com") is None
     assert link_for("stranger@example.com") is None
-    link = link_for("new@example.com")
-    assert "new_password1" in Client().get(link, follow=True).text
-    add_member(Team(team.folder, "third").dataset, "new@example.com", "owner")
-    assert "has been used or has expired" in Client().get(link, follow=True).text
 
 
 def test_adding_a_member_again_keeps_their_role(team):

@@ -75,6 +75,33 @@ def test_a_file_can_give_outputs_to_inputs_that_wait(team):
     team.check_counts()
 
 
+def test_a_repeated_row_adds_its_metadata_once_and_undo_takes_that_back(team, batches):
+    first = team.load({"input": "4", "output": "IV", "book": "a", "page": 1}, "5", "6")
+    Example.objects.filter(input="4").update(score=2)
+    rows = [
+        {"input": "4", "output": "IIII", "book": "of a rival"},
+        {"input": "4", "page": 9},
+        {"input": "5", "page": 5},
+        {"input": "6", "output": "VI", "page": 6},
+        {"input": "4", "output": "IV", "page": 2, "line": 3},
+    ]
+
+    def metadata():
+        return [team.example(text).metadata for text in "456"]
+
+    upload = team.load(*rows)
+    assert (upload.amended, upload.added, upload.conflicting) == (2, 1, 1)
+    assert metadata() == ['{"book":"a","page":2,"line":3}', '{"page":5}', '{"page":6}']
+    assert (team.example("4").score, open_conflicts(team.dataset).count()) == (2, 1)
+    assert team.load(*rows).amended == 0
+    with pytest.raises(ValidationError, match="Undo that one first"):
+        curating.undo_import(first, team.owner)
+    curating.undo_import(upload, team.owner)
+    assert metadata() == ['{"book":"a","page":1}', "", ""]
+    assert team.next_task().task.input in "56"
+    team.check_counts()
+
+
 def test_an_old_file_does_not_bring_back_what_was_corrected_or_removed(team):
     team.load(("4", "VI"), ("5", "V"))
     curating.edit(team.example("4"), team.owner, output="IV", reason="Swapped")

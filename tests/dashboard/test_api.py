@@ -127,12 +127,22 @@ def test_an_export_can_be_of_a_version_a_split_or_a_search(team):
         "status=all": "1234",
     }.items():
         assert [json.loads(row)["input"] for row in download(api, query).splitlines()] == [*inputs]
+    refusal = api("GET", f"{ROMAN}/export?version=v1&q=one", expect=400)
+    assert "as they are now" in refusal["error"]["message"]
+
+
+@pytest.mark.parametrize("format", ["chat", "alpaca"])
+def test_a_format_without_splits_never_mixes_them(team, format):
+    team.load(("1", "learned", "train"), ("2", "tested", "test"))
+    for query, only in (("", b"learned"), ("split=test", b"tested")):
+        content = download(Api(team.owner), f"format={format}&{query}")
+        assert [word for word in (b"learned", b"tested") if word in content] == [only]
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_downloads_and_imports_back(team, format):
     api = Api(team.owner)
-    first = team.load(("007", "=1+1"), ("two\nlines", " é "))
+    first = team.load(("007", "=1+1"), ("two\nlines", " é "), split="train")
     content, pairs = download(api, f"format={format}"), team.pairs()
     api("POST", f"{ROMAN}/imports/{first.pk}/undo")
     file = SimpleUploadedFile(f"export.{FORMATS[format].extension}", content)

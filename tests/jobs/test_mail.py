@@ -25,12 +25,12 @@ class MailServer:
 
 
 @pytest.fixture
-def received(database, tmp_path):
+def received(database):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     server = Controller(MailServer(), hostname="127.0.0.1", port=port)
     server.start()
-    with override_settings(MAILERS={"default": mailer(f"smtp+plain://127.0.0.1:{port}", tmp_path)}):
+    with override_settings(MAILERS={"default": mailer(f"smtp+plain://127.0.0.1:{port}")}):
         yield server.handler.received
     server.stop()
 
@@ -66,21 +66,21 @@ def test_the_mail_of_a_transaction_that_fails_is_never_sent(database):
 
 def test_without_a_mail_server_the_operator_finds_the_mail_in_a_folder(database, tmp_path):
     mail.send_later("contributor@example.com", "Hello", "https://example.com/" + "a" * 200)
-    with override_settings(MAILERS={"default": mailer("", tmp_path / "mail")}):
+    with override_settings(MAIL_FOLDER=tmp_path / "mail"):
         deliver()
     [file] = (tmp_path / "mail").iterdir()
     assert "https://example.com/" + "a" * 200 in file.read_text()
 
 
-def test_a_mail_server_is_spoken_to_in_private_unless_the_address_says_otherwise(tmp_path):
-    found = mailer("smtp://me%40example.com:p%2Fw@mail.example.com", tmp_path)["OPTIONS"]
+def test_a_mail_server_is_spoken_to_in_private_unless_the_address_says_otherwise():
+    found = mailer("smtp://me%40example.com:p%2Fw@mail.example.com")["OPTIONS"]
     assert (found["username"], found["password"]) == ("me@example.com", "p/w")
     assert (found["port"], found["use_tls"]) == (587, True)
 
 
 @pytest.mark.parametrize("url", ["example.com", "ftp://example.com", "smtp://example.com:port"])
-def test_a_malformed_address_stops_the_site_and_names_its_variable(url, tmp_path):
+def test_a_malformed_address_stops_the_site_and_names_its_variable(url):
     with pytest.raises(SystemExit, match="TEACHSET_MAIL_URL"):
-        mailer(url, tmp_path)
+        mailer(url)
     with pytest.raises(SystemExit, match="TEACHSET_URL"):
         site_url(url)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from curation.queries.examples import history_of, open_conflicts
 from dashboard import curating
+from dashboard.pay.checking import discrepancies_in
 from labeling.actions.answering import propose, submit
 from labeling.actions.claiming import ENDED_BY_A_CLAIM, claim_several, skip
 from labeling.actions.reviewing import review
@@ -217,3 +218,17 @@ def test_one_claim_ends_only_so_many_overdue_leases_the_oldest_first(team):
         assert team.next_task(team.colleague).task == first[0].task
     assert [*Assignment.objects.filter(state="held").exclude(user=team.colleague)] == [last]
     team.check_books()
+
+
+def test_a_rejected_answer_is_paid_once_the_same_is_accepted_from_someone_else(team):
+    team.load("4")
+    wrong = team.add("wrong")
+    for author, output in ((team.contributor, "IV"), (wrong, "VI")):
+        team.answer(output, author)
+        team.decide("reject", reason="No.")
+    team.answer("IV", team.colleague)
+    team.decide()
+    team.settle(days=8)
+    earned = [team.earnings(user)[0] for user in (team.contributor, wrong, team.colleague)]
+    assert earned == ["0.30", "0.00", "0.30"]
+    assert list(discrepancies_in(team.dataset)) == []

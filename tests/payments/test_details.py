@@ -47,4 +47,5 @@ def test_an_owner_sees_an_address_only_in_a_payout_where_it_stays_as_it_was_froz
     give_details(team.contributor, "third@example.com")
     page = owner.get(f"/d/roman/payouts/{payout.pk}/").text
     assert ("second@" in page, "third@" in page) == (True, False)
+    assert f"before you send: {team.contributor}" in page
     assert Api(team.colleague)("GET", "me/payouts")["results"] == []

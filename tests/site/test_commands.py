@@ -83,3 +83,11 @@ def test_failure_is_one_clear_line(team, site, tmp_path, command, cause):
     done = site.run(*command.split(), check=False)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
+
+
+def test_money_that_was_earned_in_one_currency_is_never_shown_in_another(team, site):
+    team.load("4")
+    team.answer("IV")
+    team.decide()
+    site.environment["TEACHSET_CURRENCY"] = "eur"
+    assert "The books are in USD" in site.run("configure", "roman", check=False).stderr

@@ -1,6 +1,7 @@
 from itertools import islice
 
-from trainer.steering.choosing import mixed, most_informative, within
+from curation.portions import within
+from trainer.steering.choosing import mixed, most_informative
 
 WORDS = dict(enumerate(["banana", "bananas", "banan", "cherry", "cherrys", "§§§§§§§§§§§§"]))
 
@@ -34,4 +35,4 @@ def test_a_mix_gives_the_others_their_share_from_the_start_and_nothing_twice():
 
 
 def test_reading_stops_at_the_limit_on_characters():
-    assert within(["ab", "cd", "e"], 4) == ["ab", "cd"]
+    assert within(["ab", "cd", "e"], len, 4) == ["ab", "cd"]

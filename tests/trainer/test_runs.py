@@ -1,7 +1,6 @@
 """Runs with the real engine in its child process."""
 
 import threading
-import time
 
 import psutil
 import pytest
@@ -21,7 +20,6 @@ from tests.team import browser_of, roman_rows, work_off
 from trainer import files
 from trainer.actions import request_run, set_plan
 from trainer.engine import protocol
-from trainer.engine.checkpoint import INTERVAL_SECONDS
 from trainer.gpu import sole_use
 from trainer.models import Run, Slot
 from trainer.process import engine_events
@@ -135,16 +133,31 @@ def test_cancel_ends_the_training_process(team, site):
     assert (run.job.state, run.result) == ("cancelled", None)
 
 
+STALL_AT_A_CHECKPOINT = """
+import sys, threading
+if "trainer.engine" in sys.orig_argv:
+    from trainer.engine.checkpoint import Checkpoint
+    from trainer.engine.events import Reporter
+
+    def send(reporter, event, send=Reporter.send):
+        send(reporter, event)
+        Checkpoint.due = event.get("step", 0) > 50
+        if event["event"] == "checkpoint":
+            threading.Event().wait()
+
+    Reporter.send = send
+"""
+
+
 @sqlite_only
-def test_a_killed_run_goes_on_from_its_checkpoint_to_the_same_result(team, site):
+def test_a_killed_run_goes_on_from_its_checkpoint_to_the_same_result(team, site, tmp_path):
     team.load(*roman_rows(300, 40))
+    (tmp_path / "sitecustomize.py").write_text(STALL_AT_A_CHECKPOINT)
+    site.environment["PYTHONPATH"] = str(tmp_path)
     command = site.spawn("train", "roman", "--effort=quick")
-    eventually(Run.objects.exclude(curve=[]).exists)
-    engine = command.children()
-    engine[0].suspend()  # until a checkpoint is due
-    time.sleep(INTERVAL_SECONDS)
-    engine[0].resume()
+    del site.environment["PYTHONPATH"]
     eventually(Run.objects.exclude(checkpoint="").exists)
+    engine = command.children()
     command.kill()
     command.wait()
     assert not psutil.wait_procs(engine, timeout=30)[1]

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from curation.models import Example
+from curation.queries.examples import suspects_of
 from labeling.actions.answering import propose, submit
 from labeling.actions.ordering import put_first
 from labeling.actions.policy import set_policy
@@ -12,9 +13,10 @@ from labeling.actions.taking_back import take_back
 from labeling.models import Assignment, Standing, Submission, Task
 from teachset.sample.roman import to_roman
 from tests.services import sqlite_only
-from tests.team import Api, browser_of
+from tests.team import Api, browser_of, roman_rows, work_off
 from tests.trainer.conftest import ROWS
-from trainer.actions import set_plan
+from trainer.actions import request_run, set_plan
+from trainer.figures import beats_baseline
 from trainer.serving.actions import set_serving
 from trainer.serving.request_log import report, tend_logs
 from trainer.steering import ranking
@@ -184,3 +186,17 @@ def test_a_relabel_task_shows_the_doubts_and_the_suggestion_only_where_allowed(t
     assert ">XIV<" in page
     team.answer("XIV")
     assert shown()[:2] == ([], None)
+
+
+@sqlite_only
+def test_a_model_below_the_baseline_sends_nothing_to_relabel(team):
+    set_plan(team.dataset, effort="quick")
+    rows = roman_rows(340)
+    rows[0]["output"] = "DLD"
+    team.load(*rows[:300])
+    team.load(*((row["input"], row["input"], "validation") for row in rows[300:]))
+    run = request_run(team.dataset)
+    work_off()
+    run.refresh_from_db()
+    assert suspects_of(team.dataset).first().score > 2
+    assert (beats_baseline(run), run.relabels) == (False, 0)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from curation.text import comparable
 from trainer.engine.protocol import Row
+lazy from curation.health.leaks import near_held_out
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,16 @@ def split_rows(rows: list[Row], *, reverse: bool) -> Splits:
         held_out.update(comparable(example.input) for example in kept[split])
     withheld = sum(row["split"] == "train" for row in rows) - len(kept["train"])
     return Splits(kept["train"], kept["validation"], kept["test"], withheld)
+
+
+def without_near_duplicates(splits: Splits) -> Splits:
+    """A text that was posted twice with small changes is the same task, whichever split has it."""
+    held_out = [example.input for example in (*splits.validation, *splits.test)]
+    near = near_held_out([example.input for example in splits.train], held_out)
+    if 2 * len(near) > len(splits.train):  # then they only share a template
+        return splits
+    train = [example for place, example in enumerate(splits.train) if place not in near]
+    return replace(splits, train=train, withheld=splits.withheld + len(near))
 
 
 def _reversed(examples: list[Example]) -> list[Example]:

@@ -14,7 +14,7 @@ from trainer.engine.checkpoint import Checkpoint
 from trainer.engine.devices import choose_device
 from trainer.engine.errors import EngineError
 from trainer.engine.events import Reporter
-from trainer.engine.examples import Example, Splits, read_rows, split_rows
+from trainer.engine.examples import Example, Splits, read_rows, split_rows, without_near_duplicates
 from trainer.engine.figures import pair_figures, rewrite_figures
 from trainer.engine.interface import Answer, Recipe
 from trainer.engine.notices import notices
@@ -42,6 +42,8 @@ def _run(folder: Path, reporter: Reporter) -> None:
     started = time.monotonic()
     settings = Settings(**json.loads((folder / protocol.SETTINGS).read_text()))
     splits = split_rows(read_rows(folder / protocol.SNAPSHOT), reverse=settings.reverse)
+    if settings.kind == "rewrites":  # in a short pair, a small change is often the whole point
+        splits = without_near_duplicates(splits)
     _require_enough(splits.train)
     device = choose_device(settings.device)
     recipe = _recipe(splits.train, settings, device, reporter)

@@ -5,7 +5,6 @@ import json
 import secrets
 import time
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from datetime import timedelta
 from http.client import HTTPException
 from typing import Any
@@ -15,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation.models import Dataset
-from jobs.actions import Busy, enqueue
+from jobs.actions import enqueue_unless_busy
 from jobs.lease import Lease
 from trainer.models import Delivery, Publication
 from trainer.publishing.outbound import post
@@ -39,8 +38,7 @@ def deliver_later(dataset: Dataset, event: str, data: dict[str, Any]) -> Deliver
 def start_delivering() -> None:
     """One job for all of them, so that slow receivers never hold more than one worker."""
     if _due().exists():
-        with suppress(Busy):
-            enqueue("webhooks", "webhooks", queues=["default"])
+        enqueue_unless_busy("webhooks", "webhooks")
 
 
 def deliver_due(lease: Lease) -> None:

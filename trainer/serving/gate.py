@@ -1,10 +1,10 @@
 """A new model meets the served one, on the validation examples as they are now."""
 
 import logging
-from itertools import accumulate
 
 from django.core.exceptions import ValidationError
 
+from curation.portions import within
 from jobs.lease import Crashed, Lease
 from trainer.asking import ask_model
 from trainer.insight.comparison import Comparison
@@ -24,8 +24,7 @@ def compare_with_served(run: Run, lease: Lease) -> Comparison | None:
         predictions = {answer.input: answer.prediction for answer in answers_of(slot.served)}
         # Or a model that was lucky on its first few examples would never be replaced.
         added = [a.input for a in sorted(answers) if a.input not in predictions]
-        sizes = accumulate(map(len, added))
-        if asked := [t for t, size in zip(added, sizes, strict=True) if size <= MOST_CHARACTERS]:
+        if asked := within(added, len, MOST_CHARACTERS):
             lease.report(1, "Comparing with the served model")
             outputs = [output for output, _ in ask_model(slot.served.model, asked, lease)]
             predictions |= zip(asked, outputs, strict=True)

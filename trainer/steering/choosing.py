@@ -5,7 +5,7 @@ import math
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 LONGEST_GRAM = 3
@@ -57,14 +57,6 @@ def mixed(main: Iterable[int], others: Iterable[int], share: float) -> Iterator[
             return
         seen.add(key)
         yield key
-
-
-def within(texts: Sequence[str], characters: int) -> Sequence[str]:
-    """As many of the first as have no more characters than that."""
-    for index, text in enumerate(texts):
-        if (characters := characters - len(text)) < 0:
-            return texts[:index]
-    return texts
 
 
 def _grams(text: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from curation.models import Dataset
+from curation.portions import within
 from trainer.models import Run
 from trainer.queries import published_runs
 from trainer.steering.language import CHARACTERS_READ, Language
@@ -33,11 +34,7 @@ class Notes:
 
 def store_notes(run: Run, guesses: Mapping[int, Guess], pairs: Sequence[Sequence[str]]) -> None:
     """`pairs` are training examples, in random order."""
-    kept, room = [], MOST_CHARACTERS
-    for pair in pairs:
-        if (room := room - sum(min(len(text), CHARACTERS_READ) for text in pair)) < 0:
-            break
-        kept.append(pair)
+    kept = within(pairs, _characters_read, MOST_CHARACTERS)
     content = json.dumps({"guesses": guesses, "pairs": kept})
     default_storage.save(_name(run.record), ContentFile(content.encode()))
 
@@ -59,6 +56,10 @@ def _read(record: str) -> Notes:
     guesses = {int(task): Guess(*guess) for task, guess in stored["guesses"].items()}
     longest = max((len(input) for input, _ in stored["pairs"]), default=0)
     return Notes(guesses, Language.of(stored["pairs"]), longest)
+
+
+def _characters_read(pair: Sequence[str]) -> int:
+    return sum(min(len(text), CHARACTERS_READ) for text in pair)
 
 
 def _name(record: str) -> str:

@@ -8,6 +8,7 @@ from itertools import islice
 from django.core.exceptions import ValidationError
 
 from curation.models import Dataset, Example, Status
+from curation.portions import within
 from curation.queries.examples import visible
 from curation.splits import HELD_OUT, Split
 from jobs.lease import Crashed, Lease
@@ -16,7 +17,7 @@ from trainer.asking import ask_model
 from trainer.models import Run
 from trainer.queries import plan_of
 from trainer.serving.queries import requested_examples
-from trainer.steering.choosing import mixed, most_informative, within
+from trainer.steering.choosing import mixed, most_informative
 from trainer.steering.notes import Guess, store_notes
 
 SAMPLED = 5_000
@@ -53,7 +54,7 @@ def next_inputs(run: Run, lease: Lease) -> list[int]:
 
 
 def _guesses(run: Run, inputs: Mapping[int, str], lease: Lease) -> dict[int, Guess]:
-    asked = within(list(inputs.values()), MOST_CHARACTERS)
+    asked = within(inputs.values(), len, MOST_CHARACTERS)
     if not asked or not run.dataset.traits.is_exact:  # any one wording of a free text is unlikely
         return {}
     lease.report(1, "Choosing what to label next")

@@ -29,6 +29,9 @@ class Command(base.DatasetCommand):
     def handle(self, *, dataset: str, output: Path | None, **options: Any) -> None:
         form = ExportForm({name: options[f"export_{name}"] for name in ExportForm.base_fields})
         export = Export.requested(base.dataset_named(dataset), form)
+        if export.split and not options["export_split"]:
+            notice = f"This format has no splits, so it holds only {export.split}. See --split."
+            self.stderr.write(notice, style_func=str)
         if export.format == HUB:
             if output is None:
                 raise ValidationError("This format is a folder. Name it with --output.")

@@ -78,6 +78,8 @@ class Command(base.DatasetCommand):
             f"{upload.duplicate:,} duplicate, {upload.conflicting:,} conflicting, "
             f"{upload.refused:,} refused."
         )
+        if upload.amended:
+            self.stdout.write(f"{upload.amended:,} known examples got new metadata.")
         if upload.split_kept:
             self.stdout.write(
                 f"{upload.split_kept:,} rows put a known input in another split. An example stays "

@@ -7,11 +7,10 @@ Networks generalise the rules of a large dataset, but do not memorise each of it
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 
 import numpy as np
 
-from curation.text import comparable
+from curation.text import comparable, shared_start
 from trainer.engine.examples import Example
 from trainer.engine.interface import Answer
 
@@ -49,7 +48,7 @@ class Precedents:
         confidences = np.array([answer.confidence for answer in answers])
         if not (confidences.any() and (outputs := self._nearest(comparable(input)))):
             return answers
-        shared = np.array([[_shared(a.text, output) for output in outputs] for a in answers])
+        shared = np.array([[shared_start(a.text, output) for output in outputs] for a in answers])
         backers = (shared == shared.max(0)).sum(1)
         weighted = confidences * (backers + 0.5) ** self.weight
         weighted *= confidences.sum() / weighted.sum()
@@ -62,10 +61,6 @@ class Precedents:
         """Never its own label: the suggestion for a wrong one would be that label again."""
         place = bisect_left(self.inputs, input)
         around = range(max(0, place - REACH), min(len(self.inputs), place + REACH))
-        shared = {i: _shared(input, self.inputs[i]) for i in around if self.inputs[i] != input}
+        shared = {i: shared_start(input, self.inputs[i]) for i in around if self.inputs[i] != input}
         longest = max([1, *shared.values()])
         return [self.outputs[i] for i, length in shared.items() if length == longest]
-
-
-def _shared(first: str, second: str) -> int:
-    return len(commonprefix([first, second]))  # noqa: RUF071
