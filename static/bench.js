@@ -74,6 +74,16 @@ on("input", ({ target }) => {
 
 on("change", ({ target }) => target.closest("#checked") && htmx.trigger(byId("output"), "recheck"));
 
+// Much of a rewrite is kept from its original, whose formulas cannot be copied once typeset.
+on("click", ({ target }) => {
+  const text = target.closest("[data-inserts]")?.dataset.inserts;
+  if (!text) return;
+  const box = byId("output");
+  box.focus();
+  box.setRangeText(text, box.selectionEnd, box.selectionEnd, "start");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 // Active time. It also keeps the task ours.
 
 let activeMs = 0;

@@ -15,6 +15,13 @@ on("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A browser gives the clipboard only to HTTPS and to localhost.
+for (const code of navigator.clipboard ? document.querySelectorAll("code.copyable") : []) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "Copy" });
+  button.onclick = () => navigator.clipboard.writeText(code.textContent).then(() => (button.textContent = "Copied"));
+  code.after(button);
+}
+
 // On a phone, the current tab may be off the edge.
 document.querySelector(".tabs [aria-current=page]")?.scrollIntoView({ block: "nearest", inline: "center" });
 

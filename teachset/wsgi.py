@@ -7,6 +7,7 @@ import warnings
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.template.loader import get_template
 from django.urls import reverse
 
 from teachset.operations.proxy import behind_proxy
@@ -29,4 +30,6 @@ if settings.METRICS_TOKEN:
 sys.setswitchinterval(0.0001)
 warnings.filterwarnings("ignore", message="No directory at")  # static files come from the finders
 application = behind_proxy(get_wsgi_application())
-reverse("home")  # loads every view now, so that the first visitor does not wait for it
+# Every view and template tag is loaded now, so that the first visitor does not wait for them.
+reverse("home")
+get_template("base.html")

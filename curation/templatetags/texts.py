@@ -15,6 +15,7 @@ from curation.text import shared_start
 
 register = template.Library()
 
+LINE_ROOM = 40  # characters
 SHORT_TEXT = 60  # compared letter by letter; longer ones word by word
 MOST_COMPARED = 1_000  # comparing takes quadratic time
 
@@ -33,8 +34,11 @@ def marked(text: str, spans: Iterable[Span] | None) -> SafeString:
 
 @register.filter
 def brief(text: str | None, length: int = 160) -> str:
+    """Up to so many characters, and as many lines as those might fill."""
     text = text or ""
-    return text if len(text) <= length else text[:length] + "…"
+    lines = text[:length].split("\n")[: 1 + length // LINE_ROOM]
+    start = "\n".join(lines)
+    return text if start == text else start.rstrip() + "…"
 
 
 @register.filter

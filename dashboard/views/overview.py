@@ -7,7 +7,7 @@ from curation.models import Dataset, Role
 from curation.queries.examples import count_conflicts, suspects_of
 from labeling.queries.backlog import workload_of
 from payments.queries import terms_of
-from trainer.queries import is_run_coming, published_runs, runs_of
+from trainer.queries import is_run_coming, plan_of, published_runs, runs_of
 from trainer.steering.candidates import waiting_candidates
 
 RUNS_CHARTED = 30
@@ -43,5 +43,6 @@ def overview(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "to_vet": waiting_candidates(dataset).count(),
         "suspects": suspects_of(dataset)[:LISTED],
         "terms": terms_of(dataset),
+        "plan": plan_of(dataset),
     }
     return render(request, "dashboard/overview.html", context)

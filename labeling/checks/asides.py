@@ -15,7 +15,8 @@ _STARTS = _heading("(?:for |some )?example|sample|explanation")
 _ENDS = _heading("constraint|subtask|(?:your )?task|input/output|notes|note(?=[*_ ]*:)")
 _IN_PASSING = re.compile(
     rf"{FENCED_CODE}|{ADDRESS}|#\d+|^[ \t]*+\d+[.)] |[Ss]ubtask \d+|\b\d+ (?:points|marks)\b"
-    r"|(?i:\b(?:for (?:example|instance)|e\.g\b))(?:[^.\n]|\.(?=\S))*",
+    r"|(?i:\b(?:for (?:example|instance)|e\.g\b))(?:[^.\n]|\.(?=\S))*"
+    r"|\b(?:are|is|an|some) examples?:\s*+.*",
     re.MULTILINE,
 )
 

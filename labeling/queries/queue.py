@@ -174,7 +174,14 @@ def why_none(dataset: Dataset, user: User, role: str) -> Obstacle | None:
         is_funded = is_funded or (is_review and bool(next_task(dataset, user, role, reserved=True)))
         return None if is_funded else OUT_OF_BUDGET
     title = "Nothing to review" if is_review else "No task for you right now"
-    if Task.objects.filter(dataset=dataset, role=role, state__in=["open", "held"]).exists():
+    left = Task.objects.filter(dataset=dataset, role=role, state__in=["open", "held"])
+    if is_review and left.filter(kind=Task.Kind.APPEAL, barred=user, state="open").exists():
+        advice = (
+            "A decision of yours is appealed, which another reviewer or an owner has to judge. "
+            "If nobody does by the review deadline, the answer is paid."
+        )
+        return Obstacle("taken", title, advice)
+    if left.exists():
         yours = "your own work" if is_review else "one that you have tried"
         advice = f"What is left is with other people, is {yours}, or you have just skipped it."
         return Obstacle("taken", title, advice)

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
@@ -15,6 +16,7 @@ FILTERS = {
     "waiting": "Waiting",
     "returned": "Sent back",
     "rejected": "Rejected",
+    "appealed": "Appealed",
     "approved": "Approved",
 }
 
@@ -32,4 +34,4 @@ def appeal(request: HttpRequest, id: int) -> HttpResponse:
     submission = open_submission(signed_in(request), id)
     appealing.appeal(submission, posted_text(request, "reason"))
     messages.success(request, "Appealed. Someone else will decide.")
-    return redirect("my-work")
+    return redirect(reverse("my-work", query={"status": "appealed"}))

@@ -5,9 +5,9 @@ from typing import Any
 
 import torch
 import transformers
-from transformers.activations import NewGELUActivation
 
 from trainer.engine.errors import EngineError
+from trainer.engine.pretrained.kernels import speed_up
 
 
 def fetch(name: str | Path) -> tuple[Any, Any]:
@@ -25,13 +25,5 @@ def fetch(name: str | Path) -> tuple[Any, Any]:
             f"The model {name} could not be fetched ({cause}). Check the name and the connection, "
             "or give a folder that holds a seq2seq model with safetensors weights."
         ) from error
-    _fuse_activations(network)
+    speed_up(network)
     return network, tokenizer
-
-
-def _fuse_activations(network: torch.nn.Module) -> None:
-    """The same function in one kernel instead of eight."""
-    for module in network.modules():
-        for name, child in module.named_children():
-            if isinstance(child, NewGELUActivation):
-                setattr(module, name, torch.nn.GELU("tanh"))

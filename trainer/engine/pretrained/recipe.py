@@ -59,7 +59,7 @@ def pretrained_recipe(
         rate=_rate(inner),
         weight_decay=0.0,
         capacity=CAPACITY[device.type],
-        checks=20,
+        checks=min(20, 1 + steps // 8),  # on a CPU, each costs as much as a step or two
         checked=25 if thrifty else 200,
         audits=[Audit(0.25, 2), Audit(1, 1)] if epochs >= 3 else [Audit(1, 1)],
     )
