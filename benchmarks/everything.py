@@ -97,7 +97,7 @@ def main() -> None:
         fill(site, options.rows, options.words)
         with site.started(SLUG) as (address, owner):
             report("routes", measure_routes(address, owner), shown)
-        report("commands", {line[0]: site.measure(*line)[0] for line in COMMANDS}, shown)
+        report("commands", {line[0]: site.measure(*line).seconds for line in COMMANDS}, shown)
 
 
 if __name__ == "__main__":

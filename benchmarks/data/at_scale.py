@@ -33,8 +33,8 @@ def measure_commands(site: sites.Site, rows: int, words: int) -> None:
         "export as Parquet": ["export", "pairs", "--format=parquet"],
     }
     for name, command in commands.items():
-        taken, megabytes = site.measure(*command)
-        print(f"| {name}, {rows:,} rows | {taken:.2f} s | {megabytes:.0f} MB |", flush=True)
+        cost = site.measure(*command)
+        print(f"| {name}, {rows:,} rows | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB |")
 
 
 def measure_pages(site: sites.Site, word: str) -> None:

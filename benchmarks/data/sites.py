@@ -4,7 +4,6 @@ import os
 import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 import uuid
@@ -17,7 +16,7 @@ from urllib.parse import urlsplit
 import psycopg
 import requests
 
-MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+from benchmarks.commands import MANAGE, Finished, timed
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -82,15 +81,8 @@ class Site:
         line = [*MANAGE, *map(str, arguments)]
         return subprocess.check_output(line, env=self.environment, text=True)
 
-    def measure(self, *arguments: object) -> tuple[float, float]:
-        """The whole command's seconds, and its peak memory in MB."""
-        start, quiet = time.perf_counter(), subprocess.DEVNULL
-        line = [*MANAGE, *map(str, arguments)]
-        process = subprocess.Popen(line, env=self.environment, stdout=quiet, stderr=quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise subprocess.CalledProcessError(status, line)
-        return time.perf_counter() - start, usage.ru_maxrss / 1024
+    def measure(self, *arguments: object) -> Finished:
+        return timed([*MANAGE, *map(str, arguments)], self.environment, quiet=True)
 
     def add_dataset(self, name: str) -> None:
         """With one row, and with automatic training off, which would share the two cores."""

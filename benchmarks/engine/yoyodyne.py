@@ -11,8 +11,9 @@ import os
 import tempfile
 from pathlib import Path
 
+from benchmarks.commands import Finished, timed
 from benchmarks.engine import roman
-from benchmarks.engine.site import Finished, Record, fresh_site, timed
+from benchmarks.engine.site import Record, fresh_site
 
 TARGET = 0.995
 ROUNDING = 1e-4

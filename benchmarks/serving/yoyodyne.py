@@ -4,7 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from benchmarks.engine.site import Finished, Record, timed
+from benchmarks.commands import Finished, timed
+from benchmarks.engine.site import Record
 from benchmarks.engine.yoyodyne import configuration
 
 
