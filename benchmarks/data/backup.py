@@ -5,21 +5,14 @@ python -m benchmarks.data.backup --postgres URL [--rows 1000000]
 
 import argparse
 import hashlib
-import os
 
 from benchmarks.data import sites
 from benchmarks.data.rows import write_jsonl
 
 
 def show(site: sites.Site, name: str, *command: object) -> None:
-    before = cpu_of_commands()
-    taken, megabytes = site.measure(*command)
-    cpu = cpu_of_commands() - before
-    print(f"| {name} | {taken:.0f} s | {cpu:.1f} s | {megabytes:.0f} MB |", flush=True)
-
-
-def cpu_of_commands() -> float:
-    return os.times().children_user + os.times().children_system
+    cost = site.measure(*command)
+    print(f"| {name} | {cost.seconds:.0f} s | {cost.cpu_seconds:.1f} s | {cost.megabytes:.0f} MB |")
 
 
 def digest_of_export(site: sites.Site) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 import django
 
-from benchmarks.data.sites import MANAGE
+from benchmarks.commands import MANAGE
 from benchmarks.faults import crowd, set_ups
 from benchmarks.faults.checks import CHECKS
 from benchmarks.faults.crowd import DATASET, SLUG, Owner, Person, Records

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.data.sites import MANAGE, free_port
+from benchmarks.commands import MANAGE
+from benchmarks.data.sites import free_port
 from benchmarks.faults.machine import Machine, wait_for
 
 
