@@ -7,23 +7,27 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from curation.actions import editing, importing, undoing, uploading
 from curation.formats.records import ReadOptions
-from curation.models import Change, Dataset, Import
+from curation.models import Change, Dataset, Example, Import
 from curation.queries.examples import examples_of, examples_of_change
 from curation.queries.imports import import_key
 from jobs.foreground import in_turn, run_here
 from jobs.lease import Lease
-from labeling.actions.opening import follow_change, send_to_relabel
+from labeling.actions.opening import call_off_relabels, follow_change, send_to_relabel
 from labeling.actions.policy import stop_vouching, vouch_for
 from labeling.models import Exemplar
 from labeling.queries.quality import owns
+from payments.actions import lock_terms
+from trainer.steering.ranking import bring_held_out_forward
 
 MOST_SELECTED = 10_000
 ACTIONS = {
     "relabel": "sent to relabel",
+    "confirm": "marked as correct",
     "tag": "tagged",
     "untag": "untagged",
     "remove": "removed",
@@ -55,6 +59,13 @@ decide_conflict = _with_tasks(editing.decide_conflict)
 undo_import = _with_tasks(undoing.undo_import)
 
 
+@transaction.atomic
+def confirm(dataset: Dataset, examples: QuerySet[Example]) -> int:
+    lock_terms(dataset)
+    call_off_relabels(examples)
+    return editing.confirm(examples)
+
+
 def act_on(
     dataset: Dataset, ids: list[int], action: str, editor: User, *, tag: str = "", reason: str = ""
 ) -> int:
@@ -65,6 +76,8 @@ def act_on(
     match action:
         case "relabel":
             return send_to_relabel(dataset, examples)
+        case "confirm":
+            return confirm(dataset, examples)
         case "tag":
             return editing.tag(dataset, examples, tag)
         case "untag":
@@ -84,6 +97,7 @@ def act_on(
 
 def import_upload(lease: Lease, path: Path | None = None) -> None:
     importing.run(lease, on_shown=follow_change, path=path)
+    bring_held_out_forward(Import.objects.get(job=lease.job).dataset)
 
 
 def import_path(

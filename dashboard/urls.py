@@ -1,12 +1,22 @@
 from django.urls import include, path
 
-from dashboard.views import earnings, examples, fairness, files, overview, privacy, spending
+from dashboard.views import (
+    earnings,
+    examples,
+    fairness,
+    files,
+    overview,
+    privacy,
+    spending,
+    suspects,
+)
 
 dataset_pages = [
     path("", overview.overview, name="overview"),
     path("examples/", examples.examples, name="examples"),
     path("examples/<int:id>/", examples.example, name="example"),
     path("examples/<int:id>/back-to/<int:revision>/", examples.go_back, name="go-back"),
+    path("suspects/", suspects.suspects, name="suspects"),
     path("conflicts/", examples.conflicts, name="conflicts"),
     path("conflicts/<int:id>/", examples.decide_conflict, name="decide-conflict"),
     path("imports/", files.imports, name="imports"),

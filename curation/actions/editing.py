@@ -70,6 +70,11 @@ def restore(dataset: Dataset, examples: QuerySet[Example], editor: User, reason:
     return change
 
 
+def confirm(examples: QuerySet[Example]) -> int:
+    """A person has found these labels right, so they are no suspects until they change."""
+    return examples.filter(status=Status.ACCEPTED).update(is_confirmed=True)
+
+
 def tag(dataset: Dataset, examples: QuerySet[Example], name: str) -> int:
     check_text(name, "The tag")
     name = comparable(name)

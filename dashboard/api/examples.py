@@ -148,7 +148,7 @@ class Act(DatasetRoute):
 
     @extend_schema(request=ActionSerializer)
     def post(self, request: Request, slug: str) -> Response:
-        """Send examples to relabel, tag, remove or restore them, or choose gold and worked ones."""
+        """Relabel, confirm, tag, remove or restore examples, or choose gold and worked ones."""
         dataset = self.dataset(Role.REVIEWER)
         count = curating.act_on(dataset, editor=self.user, **self.read(ActionSerializer))
         return self.show({"count": count})

@@ -56,6 +56,12 @@ def send_to_relabel(dataset: Dataset, examples: QuerySet[Example], most: int | N
     return len(Task.objects.bulk_create(tasks))
 
 
+def call_off_relabels(examples: QuerySet[Example]) -> None:
+    """Those that nobody has begun."""
+    relabels = Task.objects.filter(example__in=examples, kind=Task.Kind.RELABEL)
+    relabels.filter(state=Task.State.OPEN).update(state=Task.State.CANCELLED)
+
+
 def _without_task(examples: QuerySet[Example]) -> QuerySet[Example]:
     return examples.exclude(
         Exists(_to_label().filter(example=OuterRef("pk"), state__in=UNFINISHED))

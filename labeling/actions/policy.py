@@ -12,6 +12,7 @@ from curation.splits import Split
 from curation.validation import save_checked
 from labeling import record
 from labeling.actions import flow, verdicts
+from labeling.actions.opening import call_off_relabels
 from labeling.actions.reviewing import conclude_by
 from labeling.models import Exemplar, Policy, Review, Standing, Submission, Task
 from labeling.models.quality import MOST_REASONS
@@ -59,8 +60,7 @@ def vouch_for(dataset: Dataset, examples: QuerySet[Example], use: Exemplar.Use) 
     if exemplars_of(dataset, use).count() > MOST_EXEMPLARS[use]:
         raise ValidationError(f"A dataset has at most {MOST_EXEMPLARS[use]:,} {use} examples.")
     if use == Exemplar.Use.GOLD:  # a relabel task would show the answer
-        relabels = Task.objects.filter(example__in=ids, kind=Task.Kind.RELABEL, state="open")
-        relabels.update(state=Task.State.CANCELLED)
+        call_off_relabels(examples)
     return len(ids)
 
 

@@ -28,6 +28,12 @@ def held_out_by_chance(dataset: Dataset, most: int) -> list[int]:
     return list(tasks.order_by("example__key").values_list("pk", flat=True)[:most])
 
 
+def held_out_among_next(dataset: Dataset, count: int) -> int:
+    coming = _answer_tasks(dataset).filter(state=Task.State.OPEN).order_by("rank", "id")
+    splits = coming.values_list("example__split", flat=True)[:count]
+    return sum(split in HELD_OUT for split in splits)
+
+
 def training_by_chance(dataset: Dataset, most: int, start: bytes) -> list[Waiting]:
     """In the order of their hashes, from `start` round to it again."""
     tasks = _answer_tasks(dataset).filter(example__split=Split.TRAIN).order_by("example__key")

@@ -121,4 +121,4 @@ def _show(
     if assignment and role == Role.REVIEWER:
         context["rivals"] = rivals_of(assignment.task)
         context["recent_reasons"] = recent_reasons(dataset, user)
-    return render_bench(request, dataset, PAGES[role], context)
+    return render_bench(request, dataset, f"labeling/{PAGES[role]}.html", context)

@@ -28,7 +28,7 @@ def active_seconds(request: HttpRequest) -> float | None:
 
 
 def render_bench(
-    request: HttpRequest, dataset: Dataset, page: str, context: dict[str, Any]
+    request: HttpRequest, dataset: Dataset, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     """After a move, only the task is sent again, without the page around it."""
     context |= {
@@ -38,6 +38,6 @@ def render_bench(
     }
     if terms_of(dataset).is_paid:
         context["earnings"] = earnings_of(signed_in(request))
-    response = render(request, f"labeling/{page}.html", context)
+    response = render(request, template, context)
     add_never_cache_headers(response)  # Back must not show a task that is done
     return response

@@ -42,7 +42,7 @@ def grid(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "policy": policy_of(dataset),
         "price": sum(assignment.price for assignment in held),
     }
-    return render_bench(request, dataset, "grid", context)
+    return render_bench(request, dataset, "labeling/grid.html", context)
 
 
 def _decide(request: HttpRequest, dataset: Dataset) -> dict[str, Any]:

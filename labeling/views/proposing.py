@@ -32,7 +32,7 @@ def propose(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "policy": policy_of(dataset),
         "last": undoable_of(dataset, user, Role.CONTRIBUTOR),
     }
-    return render_bench(request, dataset, "propose", context)
+    return render_bench(request, dataset, "labeling/propose.html", context)
 
 
 @require_POST

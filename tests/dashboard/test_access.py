@@ -24,7 +24,7 @@ NEEDS = {
     """,
     "reviewer": """
         page:/review/ page:/examples/ page:/examples/1/ page:/examples/1/back-to/1/ page:/health/
-        page:/conflicts/ page:/conflicts/1/ page:/runs/ page:/runs/1/
+        page:/suspects/ page:/conflicts/ page:/conflicts/1/ page:/runs/ page:/runs/1/
         page:/review/grid/ page:/quality/ page:/quality/reports/1/ POST:/reviews/page GET:/reports
         POST:/reports/1/decide GET:/backlog GET:/audit
         POST:/reviews/next GET:/examples POST:/examples/actions GET:/examples/1 PUT:/examples/1

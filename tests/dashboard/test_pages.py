@@ -16,7 +16,7 @@ PAGES = """
     / /earnings/ /account/ /new/ @ @work/ @propose/ @review/ @examples/ @examples/?cursor=last
     @examples/?q=script&tag=t&split=train @examples/1/ @conflicts/ @imports/ @imports/1/ @export/
     @versions/ @versions/compare/?old=v0 @health/ @runs/ @settings/ @settings/people/ @settings/pay/
-    @settings/training/ /my-work/ @quality/ @settings/quality/ @review/grid/
+    @settings/training/ /my-work/ @quality/ @settings/quality/ @review/grid/ @suspects/
     /api/v1/datasets/roman/examples /api/v1/datasets/roman/conflicts /api/v1/datasets/roman/imports
     /api/v1/datasets/roman/members /api/v1/me/submissions /api/v1/me/transfers
 """.replace("@", "/d/roman/").split()  # fmt: skip

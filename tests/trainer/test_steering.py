@@ -200,3 +200,9 @@ def test_a_model_below_the_baseline_sends_nothing_to_relabel(team):
     run.refresh_from_db()
     assert suspects_of(team.dataset).first().score > 2
     assert (beats_baseline(run), run.relabels) == (False, 0)
+
+
+def test_held_out_inputs_at_the_end_of_a_file_do_not_wait_for_all_the_others(team):
+    team.load(*((str(n), None, "train" if n < 160 else "test") for n in range(200)))
+    first = [team.answer("x").task.example for _ in range(20)]
+    assert [int(example.input) for example in first if example.split == "train"] == [*range(16)]

@@ -1,8 +1,8 @@
-"""After a run: its model reads a sample of the unlabelled inputs, and the best go first."""
+"""The order of inputs. After a run, its model reads a sample of them, and the best go first."""
 
 import logging
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from django.core.exceptions import ValidationError
@@ -12,16 +12,18 @@ from curation.portions import within
 from curation.queries.examples import visible
 from curation.splits import HELD_OUT, Split
 from jobs.lease import Crashed, Lease
+from labeling.actions.ordering import put_first
 from labeling.queries import pool
 from trainer.asking import ask_model
 from trainer.models import Run
 from trainer.queries import plan_of
 from trainer.serving.queries import requested_examples
 from trainer.steering.choosing import mixed, most_informative
-from trainer.steering.notes import Guess, store_notes
+from trainer.steering.notes import Guess, latest_run, store_notes
 
 SAMPLED = 5_000
 QUEUED = 1_000
+LOOKED_AHEAD = 100
 MOST_CHARACTERS = 200_000  # that the model reads, on the CPU
 MOST_LABELLED = 5_000  # that are compared with
 
@@ -48,9 +50,26 @@ def next_inputs(run: Run, lease: Lease) -> list[int]:
     doubts = {task: 1 - guess.confidence for task, guess in guesses.items()}
     chosen = most_informative(inputs, doubts, [input for input, _ in pairs])
     training = mixed(chosen, sample, plan.random_percent / 100)
-    held_out_share = pool.count_unlabelled(dataset, *HELD_OUT) / max(dataset.unlabelled, 1)
+    return [*requested, *_with_held_out(dataset, training)]
+
+
+def bring_held_out_forward(dataset: Dataset) -> None:
+    """A file that lists its training inputs first would leave the first runs unmeasured."""
+    dataset.refresh_from_db(fields=["counts"])
+    expected = min(LOOKED_AHEAD, dataset.unlabelled) * _held_out_share(dataset)
+    is_ours_to_order = plan_of(dataset).ranks_inputs and not latest_run(dataset)
+    if is_ours_to_order and 2 * pool.held_out_among_next(dataset, LOOKED_AHEAD) < expected:
+        training = dict(pool.training_by_age(dataset, QUEUED))
+        put_first(dataset, _with_held_out(dataset, training))
+
+
+def _with_held_out(dataset: Dataset, training: Iterable[int]) -> list[int]:
     held_out = pool.held_out_by_chance(dataset, QUEUED)
-    return [*requested, *islice(mixed(training, held_out, held_out_share), QUEUED)]
+    return list(islice(mixed(training, held_out, _held_out_share(dataset)), QUEUED))
+
+
+def _held_out_share(dataset: Dataset) -> float:
+    return pool.count_unlabelled(dataset, *HELD_OUT) / max(dataset.unlabelled, 1)
 
 
 def _guesses(run: Run, inputs: Mapping[int, str], lease: Lease) -> dict[int, Guess]:
