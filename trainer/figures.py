@@ -69,12 +69,10 @@ def beats_baseline(run: Run) -> bool | None:
 
 
 def figures(run: Run) -> list[Figure]:
-    return [
-        _figure(run, split, measure)
-        for split in HELD_OUT
-        for measure in LABELS
-        if run.result and measure in run.result[split]
-    ]
+    """Exact match says nothing of a free text, so that has only its ROUGE shown."""
+    is_exact = run.dataset.traits.is_exact
+    measures = [measure for measure in LABELS if (measure == "accuracy") == is_exact]
+    return [_figure(run, split, each) for split in HELD_OUT for each in measures if run.result]
 
 
 def describe(run: Run) -> list[str]:

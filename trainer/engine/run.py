@@ -9,6 +9,7 @@ from pathlib import Path
 
 import torch
 
+from curation.portions import portions
 from trainer.engine import models, protocol
 from trainer.engine.checkpoint import Checkpoint
 from trainer.engine.devices import choose_device
@@ -26,7 +27,7 @@ lazy from trainer.engine.pretrained.recipe import pretrained_recipe
 
 FEWEST_TO_TRAIN = 5
 KINDS = {"pairs": (pair_figures, PAIRS), "rewrites": (rewrite_figures, REWRITES)}
-INPUTS_PER_REPORT = 250
+INPUTS_PER_REPORT, CHARACTERS_PER_REPORT = 250, 80_000
 
 
 def run(folder: Path, reporter: Reporter) -> None:
@@ -115,7 +116,7 @@ def _answer(
     progress: Callable[[float], None],
 ) -> dict[str, str]:
     ordered = sorted({example.input for example in examples}, key=lambda text: (len(text), text))
-    parts = [ordered[i : i + INPUTS_PER_REPORT] for i in range(0, len(ordered), INPUTS_PER_REPORT)]
+    parts = list(portions(ordered, len, enough=CHARACTERS_PER_REPORT, most_items=INPUTS_PER_REPORT))
     answers: dict[str, str] = {}
     with ThreadPoolExecutor(threads) as pool:
         for part, found in zip(parts, pool.map(predict, parts), strict=True):
