@@ -17,7 +17,7 @@ from payments.actions.posting import accounts_for
 from payments.actions.reserving import lock_terms
 from payments.models import Account, PayoutDetails, Transfer
 
-FIRST = 1000  # the id of the first copied row in each table
+FIRST = 10_000_000  # the id of the first copied row in each table
 MONTHS = 12
 
 

@@ -30,7 +30,9 @@ def discard(change: Change) -> None:
         while deleted:
             with transaction.atomic():
                 lock_dataset(change.dataset)
-                batch = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_AT_ONCE])
+                batch = rows.model.objects.filter(
+                    pk__in=rows.values_list("pk", flat=True)[:ROWS_AT_ONCE]
+                )
                 deleted = batch.delete()[0] if still_hidden.exists() else 0
             if deleted == ROWS_AT_ONCE:
                 time.sleep(PAUSE_SECONDS)

@@ -47,7 +47,8 @@ def by_person(datasets: Iterable[Dataset]) -> QuerySet[Any]:
     people: QuerySet[Any] = accounts.values(
         "user", email=F("user__email"), is_simulated=F("user__is_simulated")
     )
-    return people.annotate(**_holdings()).order_by("-earned", "user")
+    people = people.annotate(**_holdings())
+    return people.order_by("-earned", "user")
 
 
 def by_month(datasets: Iterable[Dataset]) -> list[Month]:
@@ -65,7 +66,8 @@ def by_month(datasets: Iterable[Dataset]) -> list[Month]:
 
 def adjustments_in(dataset: Dataset) -> QuerySet[Transfer]:
     by_hand = Transfer.objects.filter(dataset=dataset, author__isnull=False)
-    adjustments = by_hand.filter(kind__in=Transfer.EARNS)
+    # By their ids: asked for the latest at once, SQLite walks back through the whole ledger.
+    adjustments = Transfer.objects.filter(pk__in=by_hand.filter(kind__in=Transfer.EARNS))
     return adjustments.prefetch_related("user", "author").order_by("-pk")
 
 
