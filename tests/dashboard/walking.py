@@ -51,7 +51,8 @@ class Visitor:
         kind, path = route.split(":")
         if kind == "page":
             path = f"/d/{slug}{path}?with=1" if slug else path
-            visits = [self._ask(self.browser, "get", path), self._ask(self.browser, "post", path)]
+            read = self._ask(self.browser, "get", path)
+            visits = [read, self._ask(self.browser, "post", path, data={"id": 1})]
             return [visit for visit in visits if visit.status != 405]
         path = f"/api/v1/datasets/{slug}{path}" if slug else f"/api/v1{path}"
         body = {"data": json.dumps(BODY), "content_type": "application/json"}

@@ -28,7 +28,8 @@ def work(team, clock):
     def work(user, seconds=180, decision="approve"):
         assignment = team.next_task(user)
         clock.shift(seconds)
-        submission = submit(assignment, "answer", seconds=seconds)
+        output = f"wrong {assignment.pk}" if decision == "reject" else "answer"
+        submission = submit(assignment, output, seconds=seconds)
         if decision:
             team.decide(decision, reason="Because.")
         return submission

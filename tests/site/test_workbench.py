@@ -103,7 +103,7 @@ def test_a_statement_is_checked_while_it_is_typed_and_the_reviewer_sees_that(tea
     expect(page.locator("#input mark")).to_have_text("998244353")
     expect(page.locator("#checked")).to_contain_text("% of the original")
     check_layout(page)
-    press(page, "Tab", "Tab", "Tab", "Space")
+    press(page, "Tab", "Tab", "Tab", "Tab", "Space")
     expect(page.locator("#input mark")).to_have_count(0)
     press(page, "e", "Control+Enter", done="Submitted")
 

@@ -99,7 +99,7 @@ def test_made_up_inputs_wait_for_a_person_and_join_only_the_train_split(models, 
     assert api("POST", "datasets/roman/new-inputs/vet", decision) == {"added": 20}
     assert api("POST", "datasets/roman/new-inputs/vet", {"add": ids[:22]}) == {"added": 0}
     browser = browser_of(team.reviewer)
-    assert "3&nbsp;new&nbsp;inputs" in browser.get("/d/roman/").text
+    assert "3 new inputs to vet" in browser.get("/d/roman/").text
     assert inputs[22] in browser.get("/d/roman/new-inputs/").text
     browser.post("/d/roman/new-inputs/", {"shown": ids[22:], "id": ids[22]})
     added = Example.objects.filter(input__in=inputs)
