@@ -1,9 +1,9 @@
-import segno
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
+lazy import segno
 
 from accounts import two_factor
 from accounts.forms import TurnOffForm, TurnOnForm, refusals_on

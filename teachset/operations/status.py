@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
-from redis import Redis, RedisError
+lazy from redis import Redis, RedisError
 
 from jobs.models import ACTIVE, QUEUES, SCHEDULER, Job, Mail, Worker, present_workers
 from teachset.operations import files

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
-import numpy as np
+lazy import numpy as np
 
 from curation.shares import wilson_interval
 from curation.text import comparable

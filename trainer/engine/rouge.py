@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import regex
-import snowballstemmer
+lazy import snowballstemmer
 
 from curation.text import comparable
 
@@ -14,7 +14,6 @@ MEASURES = ("rouge1", "rouge2", "rougeL")
 # Scripts that are written without spaces count by the character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1)
-_STEMMER = snowballstemmer.stemmer("porter")
 
 
 def rouge(answer: str, references: Iterable[str]) -> dict[str, float]:
@@ -33,7 +32,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word)) if len(word) > 3 else word
+    return str(snowballstemmer.stemmer("porter").stemWord(word)) if len(word) > 3 else word
 
 
 def _ngram_f(ours: Sequence[str], theirs: Sequence[str], n: int) -> float:
