@@ -11,6 +11,7 @@ from django.test import override_settings
 
 from tests.processes import eventually
 from tests.services import sqlite_only
+from tests.team import browser_of
 from trainer.predictor import client
 from trainer.serving.actions import serve
 
@@ -50,6 +51,23 @@ def test_no_request_fails_while_models_switch_or_the_predictor_dies(models, site
     assert {reply.status_code for reply in replies} == {200}
     said = {(r.json()["run"], r.json()["predictions"][0]["output"] == "MCXCIII") for r in replies}
     assert said == {(1, False), (2, True)}
+
+
+def test_opening_the_playground_loads_the_model(models, site):
+    models.good()
+    site.environment |= {"TEACHSET_PREDICTOR_SECRET": "shared"}
+    process = site.spawn("predictor", "--port=0")
+    address = eventually(lambda: re.search(r"ready at (\S+)\n", process.log.read_text()))[1]
+
+    def has_torch():
+        family = process.children(recursive=True)
+        return any("torch" in Path(f"/proc/{each.pid}/maps").read_text() for each in family)
+
+    assert requests.get(f"{address}/healthz").ok
+    assert not has_torch()
+    with override_settings(PREDICTOR_URL=address, PREDICTOR_SECRET="shared"):
+        browser_of(models.team.owner).get("/d/roman/playground/")
+        eventually(has_torch)
 
 
 def test_a_predictor_elsewhere_needs_only_the_files_and_the_secret(models, site):

@@ -13,6 +13,7 @@ from curation.forms import posted_text
 from curation.models import Dataset, Role
 from curation.settings_page import settings_page
 from trainer.models import LoggedInput, Serving, Slot
+from trainer.predictor.client import warm_up
 from trainer.queries import find_run, published_runs
 from trainer.serving import actions, queries
 from trainer.serving.downloads import model_download
@@ -41,6 +42,8 @@ def playground(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         elif text:
             n_best = 1 if dataset.traits.is_long else 3
             context["reply"] = predict(serving, [text], reverse=reverse, n_best=n_best)
+        elif slot := context["slots"].first():
+            warm_up(slot.served.model)  # while the person types
     except ValidationError as refusal:
         context["refusal"] = " ".join(refusal.messages)
     return render(request, "trainer/serving/playground.html", context)
