@@ -1,5 +1,7 @@
 """The same functions as a network's own, computed faster."""
 
+import os
+
 import torch
 from torch import Tensor, nn
 from transformers.activations import NewGELUActivation
@@ -19,6 +21,9 @@ class Linear(nn.Linear):
 
 
 def speed_up(network: nn.Module) -> None:
+    # oneDNN and torch each remember 1,024 shapes, which over a run pins gigabytes of freed memory.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     for module in network.modules():
         if type(module) is nn.Linear and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
             module.__class__ = Linear

@@ -18,7 +18,7 @@ from trainer.engine.pretrained.lossless import LosslessTokenizer
 from trainer.engine.pretrained.network import Network
 
 # Large, since a batch takes as many steps as its longest answer, and a step has a fixed cost.
-CAPACITY = {"cpu": 24_000, "cuda": 60_000}
+CAPACITY = {"cpu": 12_000, "cuda": 60_000}
 LONGEST_TOKEN = 30  # characters; no more text than this per symbol is worth tokenizing
 REWARD = 0.2  # nats for each symbol, where beams choose the answer
 
