@@ -24,6 +24,10 @@ def posted_numbers(request: HttpRequest, name: str) -> list[int]:
     return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]
 
 
+def posted_number(request: HttpRequest, name: str) -> int | None:
+    return next(iter(posted_numbers(request, name)), None)
+
+
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise ValidationError(

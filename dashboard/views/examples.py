@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import BrowseForm, posted_numbers, posted_text, typed_text
+from curation.forms import BrowseForm, posted_number, posted_numbers, posted_text, typed_text
 from curation.models import Conflict, Dataset, Role
 from curation.queries.browsing import page_of_examples
 from curation.queries.examples import (
@@ -59,7 +59,7 @@ def example(request: HttpRequest, dataset: Dataset, id: int) -> HttpResponse:
                 alternatives=[
                     typed_text(text) for text in request.POST.getlist("alternative") if text.strip()
                 ],
-                seen_change=next(iter(posted_numbers(request, "seen")), None),
+                seen_change=posted_number(request, "seen"),
             )
             messages.success(request, "Saved as a new revision.")
             return redirect("example", dataset.slug, id)

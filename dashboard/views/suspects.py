@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.http import signed_in
 from curation.access import dataset_page
-from curation.forms import posted_numbers, posted_text, typed_text
+from curation.forms import posted_number, posted_text, typed_text
 from curation.models import Dataset, Example, Role
 from curation.queries.examples import find_example, suspects_of
 from dashboard import curating
@@ -43,4 +43,4 @@ def _decide(request: HttpRequest, example: Example) -> str:
 
 
 def _posted(request: HttpRequest, name: str) -> int:
-    return next(iter(posted_numbers(request, name)), 0)
+    return posted_number(request, name) or 0

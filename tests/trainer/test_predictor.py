@@ -18,6 +18,13 @@ from trainer.serving.actions import serve
 pytestmark = sqlite_only
 
 
+def start_predictor(site):
+    site.environment |= {"TEACHSET_PREDICTOR_SECRET": "shared"}
+    process = site.spawn("predictor", "--port=0")
+    address = eventually(lambda: re.search(r"ready at (\S+)\n", process.log.read_text()))[1]
+    return process, address
+
+
 def test_no_request_fails_while_models_switch_or_the_predictor_dies(models, site):
     runs = [models.weak(), models.good()]
     site.start()
@@ -55,9 +62,7 @@ def test_no_request_fails_while_models_switch_or_the_predictor_dies(models, site
 
 def test_opening_the_playground_loads_the_model(models, site):
     models.good()
-    site.environment |= {"TEACHSET_PREDICTOR_SECRET": "shared"}
-    process = site.spawn("predictor", "--port=0")
-    address = eventually(lambda: re.search(r"ready at (\S+)\n", process.log.read_text()))[1]
+    process, address = start_predictor(site)
 
     def has_torch():
         family = process.children(recursive=True)
@@ -72,9 +77,7 @@ def test_opening_the_playground_loads_the_model(models, site):
 
 def test_a_predictor_elsewhere_needs_only_the_files_and_the_secret(models, site):
     run = models.good()
-    site.environment |= {"TEACHSET_PREDICTOR_SECRET": "shared"}
-    process = site.spawn("predictor", "--port=0")
-    address = eventually(lambda: re.search(r"ready at (\S+)\n", process.log.read_text()))[1]
+    process, address = start_predictor(site)
     assert requests.get(f"{address}/healthz").ok
     with override_settings(PREDICTOR_URL=address):
         assert "another secret" in models.ask("1193", expect=503)["error"]["message"]
